@@ -1,0 +1,1 @@
+"""From a table as a person has it to a matrix of numbers."""

@@ -1,0 +1,187 @@
+"""A table's cells as floats: numbers as they are, dates in seconds, ranks, and category codes."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import timedelta
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from knnlab.columns.inputs import as_table, is_blank, listed, plain
+from knnlab.columns.kinds import USED, decide_kinds, distinct_values
+
+MISSING, UNSEEN = -1, -2  # category codes; a missing cell is NaN until a Space fills it in
+DAY = 86_400  # dates are held in whole seconds, which subtract exactly, and count in days
+LARGEST = 1e150  # the square of anything larger could overflow
+
+
+@dataclass
+class Categories:
+    """The code of each category in one column."""
+
+    codes: dict[Any, int] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, values: Iterable[Any]) -> "Categories":
+        return cls({value: code for code, value in enumerate(values)})
+
+    @cached_property
+    def _loose_codes(self) -> dict[str, int]:
+        return {loosely(value): code for value, code in reversed(self.codes.items())}
+
+    def code(self, value: Any) -> float:
+        """An exact match or, failing that, one despite letter case and outer spaces."""
+        if value in self.codes:
+            return self.codes[value]
+        return np.nan if is_blank(value) else self._loose_codes.get(loosely(value), UNSEEN)
+
+    def encode(self, column: pd.Series) -> np.ndarray:
+        positions, values = pd.factorize(column.array)
+        return np.array([*map(self.code, values.tolist()), np.nan])[positions]
+
+
+def loosely(value: Any) -> str:
+    return str(value).strip().casefold()
+
+
+class Schema:
+    """The kinds and categories of a training table, and how to encode any table like it."""
+
+    def __init__(self, table: pd.DataFrame, overrides: Mapping | None = None) -> None:
+        self.kinds = decide_kinds(table, overrides)
+        self.used = [name for name, kind in self.kinds.items() if kind in USED]
+        if not self.used:
+            reasons = ", ".join(f"{name!r}: {kind}" for name, kind in list(self.kinds.items())[:8])
+            raise ValueError(
+                f"No column is left to measure distance with ({reasons}). "
+                "To use one, name its kind in columns=, such as 'number' or 'category'."
+            )
+        kinds = np.array([self.kinds[name] for name in self.used])
+        self.is_category = kinds == "category"
+        self.units = np.where(kinds == "date", DAY, 1.0)
+        self.categories = {
+            name: _categories_of(table[name], self.kinds[name])
+            for name in self.used
+            if self.kinds[name] in ("category", "ordered")
+        }
+        self._all_numbers = bool((kinds == "number").all())
+
+    def match(self, X: Any, owner: str = "the model") -> pd.DataFrame:
+        """Queries as a table with the training table's names. Unnamed columns go by position."""
+        if isinstance(X, pd.Series):
+            X = X.to_dict()
+        table, names = as_table(X), list(self.kinds)
+        given = table.columns.tolist()
+        if given == names:
+            return table
+        if given == list(range(len(given))) or (
+            names == list(range(len(names))) and not set(names) & set(given)
+        ):
+            for candidates in (names, self.used):
+                if len(given) == len(candidates):
+                    return table.set_axis(candidates, axis="columns")
+            raise ValueError(
+                f"X has {len(given)} features, but {owner} is expecting {len(names)} features "
+                f"as input: {listed(names)}."
+            )
+        if absent := [name for name in self.used if name not in table.columns]:
+            raise ValueError(
+                f"The query lacks {listed(absent)}; it has {listed(given)}. "
+                "Give every column that the model uses, with None for a value that is not known."
+            )
+        return table
+
+    def encode(self, table: pd.DataFrame) -> np.ndarray:
+        """A new matrix of the used columns, with NaN for each missing cell."""
+        matrix = np.empty((len(table), len(self.used)))
+        if self._all_numbers and (numbers := self._plain_numbers(table)) is not None:
+            for start in range(0, len(table), 1024):  # in pieces, as it may have to be transposed
+                matrix[start : start + 1024] = numbers[start : start + 1024]
+        else:
+            for j, name in enumerate(self.used):
+                matrix[:, j] = self._encode_column(name, table[name])
+
+        if max(np.fmax.reduce(matrix, axis=None), -np.fmin.reduce(matrix, axis=None)) > LARGEST:
+            i, j = np.argwhere(np.abs(matrix) > LARGEST)[0]
+            value = "infinity" if np.isinf(matrix[i, j]) else f"{matrix[i, j]:g}"
+            raise ValueError(
+                f"Column {self.used[j]!r} has {value} in row {plain(table.index[i])!r}, which is "
+                "too large to measure a distance to. Correct the cell, or leave it empty."
+            )
+        return matrix
+
+    def _plain_numbers(self, table: pd.DataFrame) -> np.ndarray | None:
+        """The used columns in one step, if they are all stored as numbers."""
+        values = (table if table.columns.tolist() == self.used else table[self.used]).to_numpy()
+        return values if values.dtype.kind in "iuf" else None
+
+    def _encode_column(self, name: Hashable, column: pd.Series) -> np.ndarray:
+        kind = self.kinds[name]
+        if kind == "category":
+            return self.categories[name].encode(column)
+        if kind == "number" and column.dtype.kind in "iufb":
+            return column.to_numpy(dtype=float, na_value=np.nan)
+        if kind == "ordered":
+            ranks = self.categories[name].encode(column)
+            values = np.where(ranks == UNSEEN, np.nan, ranks)
+            expected = f"one of the ordered categories {listed(self.categories[name].codes)}"
+        elif kind == "date":
+            values, expected = _seconds(column), "a date, written like '2021-04-23'"
+        else:
+            numbers = pd.to_numeric(column.astype(object), errors="coerce")
+            values, expected = numbers.to_numpy(dtype=float, na_value=np.nan), "a number"
+
+        for row, cell in column[np.isnan(values)].dropna().items():
+            if not is_blank(cell):
+                raise ValueError(
+                    f"Column {name!r} has {plain(cell)!r} in row {plain(row)!r}, "
+                    f"where it needs {expected}. Use None for a value that is not known."
+                )
+        return values
+
+    def rematch(self, queries: np.ndarray, training: np.ndarray) -> None:
+        """Recode encoded `queries` in place, as if only the `training` rows had been seen.
+
+        It matters where a fold's query says "Red" and its training rows only "red".
+        """
+        for j, categories in self._spelled_two_ways:
+            seen = set(training[:, j].tolist())
+            known = Categories({v: code for v, code in categories.codes.items() if code in seen})
+            recoded = np.array([*map(known.code, categories.codes), np.nan])
+            queries[:, j] = recoded[np.nan_to_num(queries[:, j], nan=-1).astype(int)]
+
+    @cached_property
+    def _spelled_two_ways(self) -> list[tuple[int, Categories]]:
+        return [
+            (self.used.index(name), categories)
+            for name, categories in self.categories.items()
+            if self.kinds[name] == "category"
+            and len(set(map(loosely, categories.codes))) < len(categories.codes)
+        ]
+
+
+def _categories_of(column: pd.Series, kind: str) -> Categories:
+    if kind == "category":
+        return Categories.of(sorted(distinct_values(column), key=repr))
+    if isinstance(column.dtype, pd.CategoricalDtype) and column.dtype.ordered:
+        return Categories.of(column.dtype.categories.tolist())
+    if column.dtype.kind in "iufb":
+        return Categories.of(sorted(distinct_values(column)))
+    raise ValueError(
+        f"Column {column.name!r} does not say in which order its categories come. "
+        "Make it pd.Categorical(values, categories=[lowest, ..., highest], ordered=True)."
+    )
+
+
+def _seconds(column: pd.Series) -> np.ndarray:
+    """Dates as seconds since 1970, durations as seconds, and anything else as NaN."""
+    if column.dtype.kind == "O":
+        column = column.map(lambda cell: cell.start_time if isinstance(cell, pd.Period) else cell)
+        if any(isinstance(cell, timedelta) for cell in column):
+            column = pd.to_timedelta(column, errors="coerce")
+    if column.dtype.kind != "m":
+        dates = pd.to_datetime(column, errors="coerce", format="ISO8601", utc=True)
+        column = dates - pd.Timestamp("1970-01-01", tz="UTC").as_unit("s")
+    return column.dt.total_seconds().to_numpy(dtype=float)

@@ -1,0 +1,61 @@
+"""Plain coordinates for the fast searches, which know nothing of scales and categories."""
+
+import numpy as np
+
+from knnlab.metrics import COSINE_ZERO
+from knnlab.space import Space
+
+MOST_SLOTS = 32  # coordinates for one category column; further categories share them
+
+
+def sample(points: np.ndarray, size: int) -> np.ndarray:
+    """Some rows, the same ones each time. They steer the speed of a search, never its answer."""
+    if len(points) <= size:
+        return points
+    return points[np.random.default_rng(0).choice(len(points), size, replace=False)]
+
+
+class Chart:
+    """Maps points to centered coordinates whose Minkowski distance is at most the true distance.
+
+    Apart from rounding, the two are equal unless a category is unseen or shares its slot.
+    """
+
+    def __init__(self, space: Space) -> None:
+        self.metric = space.metric
+        self._numbers = np.flatnonzero(~space.is_category)
+        some = sample(space.points, 63)[:, self._numbers]
+        self._center = np.sort(some, axis=0)[len(some) // 2]
+        cosine = self.metric.name == "cosine"
+        self._factors = 1.0 if cosine else 1 / space.spreads[self._numbers]
+        self._n_columns = space.points.shape[1]
+        self._slots = {
+            j: self._slots_for(space.points[:, j]) for j in np.flatnonzero(space.is_category)
+        }
+        self.width = len(self._numbers) + sum(s.shape[1] for s in self._slots.values())
+
+    def _slots_for(self, codes: np.ndarray) -> np.ndarray:
+        """The coordinates of each code, from -2 (unseen) up. The last row is for later codes."""
+        seen = np.flatnonzero(np.bincount(codes.astype(int) + 2))
+        if len(seen) <= 2:
+            slots = np.full((seen[-1] + 2, 1), 0.5)
+            slots[seen, 0] = np.arange(len(seen))
+        else:  # one-hot, at the height that puts two categories 1 apart
+            slots = np.zeros((seen[-1] + 2, min(len(seen), MOST_SLOTS)))
+            slots[seen, np.arange(len(seen)) % MOST_SLOTS] = 0.5 ** (1 / self.metric.p)
+        return slots
+
+    def coordinates(self, points: np.ndarray) -> np.ndarray:
+        numbers = (points[:, self._numbers] if self._slots else points) - self._center
+        numbers *= self._factors
+        categories = [
+            slots.take(points[:, j].astype(int) + 2, axis=0, mode="clip")
+            for j, slots in self._slots.items()
+        ]
+        return np.hstack([numbers, *categories]) if categories else numbers
+
+    def length(self, distance: np.ndarray) -> np.ndarray:
+        """How far apart on the chart two points can be, if `distance` apart in truth."""
+        if self.metric.name == "cosine":
+            return np.sqrt(2 * (distance + COSINE_ZERO))
+        return distance * self._n_columns if self.metric.name == "gower" else distance

@@ -1,0 +1,113 @@
+"""Scores from predictions, for every k at once."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.metrics import get_scorer, get_scorer_names
+
+from knnlab.predictor import Answers
+
+
+def recalls(truth: np.ndarray, predicted: np.ndarray) -> np.ndarray:
+    """For each class in `truth`, the share of its rows that were predicted right."""
+    right = predicted == truth
+    return np.stack([right[..., truth == c].mean(axis=-1) for c in np.unique(truth)], axis=-1)
+
+
+def squared_error(truth: np.ndarray, predicted: np.ndarray) -> np.ndarray:
+    return ((predicted - truth) ** 2).mean(axis=-1)
+
+
+def _r2(truth: np.ndarray, predicted: np.ndarray) -> np.ndarray:
+    error = squared_error(truth, predicted)
+    return 1 - error / truth.var() if truth.var() else (error == 0) * 1.0
+
+
+# scikit-learn's scorers take a millisecond a call, which is longer than a search on a small table.
+_FOR_CLASSES: dict[str, Callable] = {
+    "accuracy": lambda truth, predicted: (predicted == truth).mean(axis=-1),
+    "balanced_accuracy": lambda truth, predicted: recalls(truth, predicted).mean(axis=-1),
+}
+_FOR_NUMBERS: dict[str, Callable] = {
+    "r2": _r2,
+    "neg_mean_squared_error": lambda truth, predicted: -squared_error(truth, predicted),
+    "neg_root_mean_squared_error": lambda truth, predicted: (
+        -(squared_error(truth, predicted) ** 0.5)
+    ),
+    "neg_mean_absolute_error": lambda truth, predicted: -abs(predicted - truth).mean(axis=-1),
+}
+_ROW_BY_ROW = ("accuracy", "neg_mean_squared_error", "neg_mean_absolute_error")
+_ABOUT_ONE_CLASS = ("f1", "precision", "recall", "jaccard", "average_precision", "neg_brier_score")
+_ABOUT_RANKING = ("roc_auc", "average_precision", "top_k", "neg_log_loss", "neg_brier", "d2_")
+
+
+class Scorer:
+    """A scikit-learn score, applied to answers that are already computed."""
+
+    def __init__(self, scoring: Any, classes: np.ndarray | None) -> None:
+        if scoring is None:
+            scoring = "r2" if classes is None else "accuracy"
+        self.name = scoring if isinstance(scoring, str) else "score"
+        self._quick = (_FOR_NUMBERS if classes is None else _FOR_CLASSES).get(self.name)
+        if not (self._quick or callable(scoring) or self.name in get_scorer_names()):
+            raise ValueError(
+                f"scoring={scoring!r} is not a scikit-learn score. Try 'accuracy', "
+                "'balanced_accuracy', 'f1_macro', 'r2' or 'neg_root_mean_squared_error'."
+            )
+        if self.name in (_FOR_CLASSES if classes is None else _FOR_NUMBERS) and not self._quick:
+            task = "numbers" if classes is None else "classes"
+            raise ValueError(f"scoring={scoring!r} does not suit a model that predicts {task}.")
+        self._scorer = None if self._quick else get_scorer(scoring)
+        self._labels, self.positive = classes, None
+        self.needs_probabilities = classes is not None and (
+            callable(scoring) or self.name.startswith(_ABOUT_RANKING)
+        )
+        if classes is not None and self.name in _ABOUT_ONE_CLASS and len(classes) == 2:
+            # scikit-learn scores the class called 1. If there is none, we score the later class.
+            self._labels = classes if 1 in classes.tolist() else np.arange(2)
+            self.positive = classes[self._labels == 1][0]
+
+    def can_score(self, truth: np.ndarray) -> bool:
+        """Whether a fold with these targets has a score of its own."""
+        if self.name in _ROW_BY_ROW:
+            return True
+        if self._labels is not None and self.name.startswith(_ABOUT_RANKING):
+            return len(np.unique(truth)) == len(self._labels)
+        return len(truth) > 1
+
+    def __call__(self, truth: np.ndarray, answers: Answers) -> np.ndarray:
+        """One score for each k."""
+        if self._quick:
+            return self._quick(truth, answers.predictions)
+        assert self._scorer is not None
+        labels, scores = self._labels, []
+        for i, predicted in enumerate(answers.predictions):
+            shares = None if answers.probabilities is None else answers.probabilities[i]
+            model = _Numbers(predicted) if labels is None else _Classes(labels, predicted, shares)
+            scores.append(self._scorer(model, None, truth if labels is None else labels[truth]))
+        return np.array(scores, dtype=float)
+
+
+class _Numbers(RegressorMixin, BaseEstimator):
+    """Stands in for a regressor, so that a scorer can read predictions already made."""
+
+    def __init__(self, predicted: np.ndarray) -> None:
+        self.predicted = predicted
+
+    def predict(self, X: None) -> np.ndarray:
+        return self.predicted
+
+
+class _Classes(ClassifierMixin, BaseEstimator):
+    """The same for a classifier."""
+
+    def __init__(self, labels: np.ndarray, predicted: np.ndarray, shares: Any) -> None:
+        self.classes_, self.predicted, self.shares = labels, predicted, shares
+
+    def predict(self, X: None) -> np.ndarray:
+        return self.classes_[self.predicted]
+
+    def predict_proba(self, X: None) -> np.ndarray:
+        return self.shares

@@ -1,0 +1,206 @@
+"""A model, a table and its target, made ready once and then tried on fold after fold."""
+
+import warnings
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import issparse
+from sklearn.base import clone, is_classifier
+from sklearn.exceptions import UndefinedMetricWarning
+from sklearn.pipeline import Pipeline
+from sklearn.utils import _safe_indexing
+
+from knnlab.columns.encoding import Schema
+from knnlab.columns.inputs import as_table, as_target, listed
+from knnlab.columns.targets import encode_classes, encode_numbers, is_target, looks_like_classes
+from knnlab.estimators import KNN, KNNClassifier, KNNRegressor, check_k
+from knnlab.predictor import Answers, joined
+from knnlab.search.threads import on_threads
+from knnlab.validation.folds import Fold, Folds
+from knnlab.validation.scoring import Scorer
+from knnlab.waiting import progress
+
+THREADED_CELLS = range(20_000, 2_000_000)  # tables whose folds are worth a thread each, and fit
+
+
+@dataclass
+class Outcome:
+    """Scores by k and fold, the baseline's by fold, and the answers for each fold's test rows.
+
+    If `pooled`, the folds were too small to score, and all their answers make one score.
+    """
+
+    scores: np.ndarray
+    baselines: np.ndarray
+    pooled: bool
+    rows: np.ndarray
+    answers: Answers
+    guesses: Answers
+
+
+class Study:
+    def __init__(self, model: Any, X: Any, y: Any, groups: Any, scoring: Any) -> None:
+        if model is not None and (isinstance(model, type) or not hasattr(model, "fit")):
+            raise ValueError(f"Expected a model such as KNNClassifier(5), but got {model!r}.")
+        self.is_ours = model is None or type(model) in (KNNClassifier, KNNRegressor)
+        self._read(X, y, groups)
+        if model is None:
+            model = KNNClassifier() if looks_like_classes(self.y) else KNNRegressor()
+        self.model = clone(model)
+        self.classes, self.targets = (
+            encode_classes(self.y) if is_classifier(model) else (None, encode_numbers(self.y))
+        )
+        self.scorer = Scorer(scoring, self.classes)
+        self.all_rows = np.arange(len(self.y))
+        if self.is_ours:  # the kinds of the columns are decided once, not in each fold
+            self.schema = Schema(self.X, self.model.columns)
+            self.matrix = self.schema.encode(self.X)
+
+    def _read(self, X: Any, y: Any, groups: Any) -> None:
+        """Take the target and the groups out of X, and drop the rows that lack a target."""
+        if self.is_ours or isinstance(y, str) or isinstance(groups, str):
+            X = as_table(X)
+        self.group_column = groups if isinstance(groups, str) else None
+        if isinstance(X, pd.DataFrame):
+            labels, taken = X.index, [y] if np.isscalar(y) else []
+            y, groups = (_column(X, name) if np.isscalar(name) else name for name in (y, groups))
+            y = as_target(y, labels)
+            taken += [y.name] * is_target(X, y) + [self.group_column] * bool(self.group_column)
+            X = X.drop(columns=taken) if taken else X.copy(deep=False)
+        else:
+            labels = pd.RangeIndex(X.shape[0] if issparse(X) else len(X))
+            y = as_target(y, labels)
+
+        known = np.flatnonzero(y.notna())
+        self.n_dropped = len(y) - len(known)
+        if len(known) == 0:
+            raise ValueError("The target is empty in every row, so there is nothing to learn from.")
+        self.X, self.y = (_safe_indexing(X, known), y.iloc[known]) if self.n_dropped else (X, y)
+        self.groups = None if groups is None else _group_numbers(groups, len(y), known)
+
+    def folds(self, cv: Any, random_state: Any, rows: np.ndarray | None = None) -> Folds:
+        rows = self.all_rows if rows is None else rows
+        return Folds(cv, rows, self.targets, self.classes is not None, self.groups, random_state)
+
+    def with_k(self, k: int) -> Any:
+        """An unfitted copy of the model with another number of neighbors."""
+        return clone(self.model).set_params(**{self.k_setting: int(k)})
+
+    @cached_property
+    def k_setting(self) -> str:
+        names = [n for n in self.model.get_params() if n.split("__")[-1] == "n_neighbors"]
+        if not names:
+            raise ValueError(f"{type(self.model).__name__} has no n_neighbors, so no k to choose.")
+        return names[-1]
+
+    def run(self, folds: Folds, ks: np.ndarray | None = None) -> Outcome:
+        """Try the model on each fold, at each of the rising `ks` or as it is."""
+        if self.is_ours and self.matrix.size in THREADED_CELLS:
+            answers = on_threads(lambda i: self.answer(folds[i], ks), range(len(folds)), "Folds")
+        else:
+            answers = [self.answer(fold, ks) for fold in progress(folds, len(folds), "Folds")]
+        return self.score(folds, answers)
+
+    def answer(self, fold: Fold, ks: np.ndarray | None) -> Answers:
+        """Learn from a fold's training rows alone, and predict its test rows."""
+        train, test = fold
+        if not self.is_ours:
+            return self._answer_by_fitting(train, test, ks)
+        if ks is None:
+            ks = np.array([check_k(self.model.n_neighbors, len(train))])
+        rows, queries, labels = self.matrix.take(train, 0), self.matrix.take(test, 0), self.y.index
+        self.schema.rematch(queries, rows)
+        predictor = self.model._learn(
+            self.schema, rows, labels.take(train), self.targets[train], self.classes
+        )
+        queries = predictor.space.place(queries, labels.take(test))
+        return predictor.answers(queries, ks, self.scorer.needs_probabilities)
+
+    def _answer_by_fitting(self, train: np.ndarray, test: np.ndarray, ks: Any) -> Answers:
+        X, queries = _safe_indexing(self.X, train), _safe_indexing(self.X, test)
+        y = self.targets[train] if self.classes is None else self.classes[self.targets[train]]
+        if ks is None:
+            return self._ask(clone(self.model).fit(X, y), queries)
+        if isinstance(self.model, Pipeline) and isinstance(self.model[-1], KNN):
+            fitted = self.with_k(ks[-1]).fit(X, y)  # one search still serves every k
+            queries = fitted[:-1].transform(queries) if len(fitted) > 1 else queries
+            answers = fitted[-1]._answers(queries, ks, self.scorer.needs_probabilities)
+            return self._with_all_classes(answers, fitted)
+        each = [self._ask(self.with_k(k).fit(X, y), queries) for k in ks]
+        return Answers(
+            *(None if a[0] is None else np.concatenate(a) for a in zip(*each, strict=True))
+        )
+
+    def _ask(self, fitted: Any, queries: Any) -> Answers:
+        """Any scikit-learn model's answers, in our form."""
+        predicted, shares = np.ravel(fitted.predict(queries)), None
+        if self.classes is None:
+            return Answers(predicted[None])
+        if self.scorer.needs_probabilities and hasattr(fitted, "predict_proba"):
+            shares = fitted.predict_proba(queries)[None]
+        elif self.scorer.needs_probabilities and hasattr(fitted, "decision_function"):
+            if "log_loss" in self.scorer.name or "brier" in self.scorer.name:
+                raise ValueError(f"scoring={self.scorer.name!r} needs a model with predict_proba.")
+            margins = fitted.decision_function(queries)  # only their order matters
+            shares = (np.c_[-margins, margins] if margins.ndim == 1 else margins)[None]
+        positions = pd.Index(fitted.classes_).get_indexer(predicted)
+        return self._with_all_classes(Answers(positions[None], shares), fitted)
+
+    def _with_all_classes(self, answers: Answers, fitted: Any) -> Answers:
+        """Answers by position among all classes, of which a fold may have seen only some."""
+        if self.classes is None:
+            return answers
+        positions, shares = pd.Index(self.classes).get_indexer(fitted.classes_), None
+        if answers.probabilities is not None:
+            shares = np.zeros((*answers.predictions.shape, len(self.classes)))
+            shares[..., positions] = answers.probabilities
+        return Answers(positions[answers.predictions], shares)
+
+    def score(self, folds: Folds, answers: list[Answers]) -> Outcome:
+        tests, guesses = folds.tests, [self._guess(fold) for fold in folds]
+        everything = np.concatenate(tests), joined(answers), joined(guesses)
+        pooled = not all(self.scorer.can_score(self.targets[test]) for test in tests)
+        parts = [everything] if pooled else list(zip(tests, answers, guesses, strict=True))
+        scores = np.array([self.scorer(self.targets[rows], given) for rows, given, _ in parts])
+        with warnings.catch_warnings(action="ignore", category=UndefinedMetricWarning):
+            baselines = [self.scorer(self.targets[rows], guess)[0] for rows, _, guess in parts]
+        return Outcome(scores.T, np.array(baselines), pooled, *everything)
+
+    @cached_property
+    def class_sizes(self) -> np.ndarray:
+        return np.bincount(self.targets)
+
+    def _guess(self, fold: Fold) -> Answers:
+        """The baseline: the training mean, or the commonest class of the whole table.
+
+        The commonest class of the training rows would be too easy to beat: leaving a row out of
+        a balanced table makes its own class the rarer one, so that guess is always wrong.
+        """
+        train, test = fold
+        if self.classes is None:
+            return Answers(np.full((1, len(test)), self.targets[train].mean()))
+        shares = np.broadcast_to(self.class_sizes / len(self.y), (1, len(test), len(self.classes)))
+        commonest = np.full((1, len(test)), self.class_sizes.argmax())
+        return Answers(commonest, shares if self.scorer.needs_probabilities else None)
+
+
+def _column(table: pd.DataFrame, name: Any) -> pd.Series:
+    if name not in table.columns:
+        close = get_close_matches(str(name).lower(), map(str, table.columns), 1)
+        hint = f"Did you mean {close[0]!r}?" if close else f"It has {listed(table.columns, 30)}."
+        raise ValueError(f"The table has no column {name!r}. {hint}")
+    return table[name]
+
+
+def _group_numbers(groups: Any, n_rows: int, known: np.ndarray) -> np.ndarray:
+    groups = pd.Series(groups)
+    if len(groups) != n_rows:
+        raise ValueError(f"X has {n_rows:,} rows but groups has {len(groups):,} values.")
+    groups = groups.iloc[known]
+    if groups.isna().any():
+        raise ValueError(f"groups has no value in row {listed(groups.index[groups.isna()], 3)}.")
+    return pd.factorize(groups, sort=True)[0]
