@@ -1,0 +1,69 @@
+"""Trying a learner's function on one input."""
+
+import ast
+import inspect
+import textwrap
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Any
+
+from knnlab.exercises.answers import show
+
+
+@dataclass(frozen=True)
+class Raised:
+    """Stands for the result of a call that raised an exception. Equal if the types are equal."""
+
+    kind: str
+    text: str
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Raised) and self.kind == other.kind
+
+
+def call(function: Callable[..., Any], arguments: Sequence[Any]) -> Any:
+    """What `function` returns for fresh copies of `arguments`, or a `Raised`."""
+    try:
+        return unrolled(function(*deepcopy(arguments)))
+    except Exception as error:
+        own_file = getattr(getattr(function, "__code__", None), "co_filename", None)
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.line for frame in frames if frame.filename == own_file and frame.line]
+        place = f"\nin the line: {lines[-1]}" if lines else ""
+        return Raised(type(error).__name__, f"{error}{place}")
+
+
+def unrolled(value: Any) -> Any:
+    """A generator as a list, so that it can be looked at more than once."""
+    return list(value) if isinstance(value, Iterator) else value
+
+
+def describe_call(names: Sequence[str], arguments: Sequence[Any], result: Any) -> str:
+    """The input, one argument a line, and what came back."""
+    lines = [labeled(f"{name} =", value) for name, value in zip(names, arguments, strict=False)]
+    if isinstance(result, Raised):
+        return "\n".join([*lines, f"Your function raised {result.kind}: {result.text}"])
+    return "\n".join([*lines, labeled("Your function returned:", result)])
+
+
+def labeled(label: str, value: Any) -> str:
+    """A label and a value, which starts on a line of its own if it is a table."""
+    text = show(value)
+    return f"{label}\n{textwrap.indent(text, '    ')}" if "\n" in text else f"{label} {text}"
+
+
+def has_blank(function: Callable[..., Any]) -> bool:
+    """Whether a `...` is left in the function's source. numpy's `rows[..., 0]` is not a blank."""
+    try:
+        tree = ast.parse(textwrap.dedent(inspect.getsource(function)))
+    except (OSError, TypeError, SyntaxError):
+        return False
+    dots = {node for node in ast.walk(tree) if isinstance(node, ast.Constant) and node.value is ...}
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Tuple):
+            inside = dots.intersection(node.slice.elts)
+            if len(inside) == 1:
+                dots -= inside
+    return bool(dots)

@@ -1,0 +1,212 @@
+"""The exercise checker, on small exercises made for these tests."""
+
+import math
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from IPython.core.formatters import DisplayFormatter
+
+import knnlab
+from knnlab.exercises.kinds import Choice, Function, Task, Value
+
+ROOT_18 = Value("root", lambda: math.sqrt(18), {"no_root": (18, "No root."), "sum": (6, "Sum.")})
+PICK = Choice("pick", "b", {"near": ("a", "Not a."), "far": ("c", "Not c.")})
+DISTANCE = Function(
+    "distance",
+    lambda a, b: math.dist(a, b),
+    [([6, 4], [3, 7]), ([0, 0], [3, 4]), ([1, 2, 3], [2, 2, 9])],
+    {
+        "no_root": (lambda a, b: math.dist(a, b) ** 2, "No root."),
+        "two_columns": (lambda a, b: math.dist(a[:2], b[:2]), "Two columns."),
+        "starter": (lambda a, b: a.norm, "Still broken."),
+    },
+)
+
+
+def judge_halves(halves, n):
+    first, second = map(set, halves)
+    if first & second:
+        return "overlap"
+    return None if first | second == set(range(n)) else "A row is missing."
+
+
+HALVES = Task("halves", judge_halves, {"overlap": "They overlap."}, inputs=[(4,), (7,)])
+
+
+def outcome(expected, answer, **mistakes):
+    known = {name: (value, name) for name, value in mistakes.items()}
+    return Value("value", expected, known).check(answer).outcome
+
+
+@pytest.mark.parametrize("answer", [..., None, [1, ...], {"a": ...}, np.array([..., 2])])
+@pytest.mark.parametrize("exercise", [ROOT_18, PICK, DISTANCE, HALVES])
+def test_blank_is_not_attempted(exercise, answer):
+    assert exercise.check(answer).outcome == "not_attempted"
+
+
+def test_function_with_a_blank_is_not_attempted_and_not_run():
+    calls = []
+
+    def unfinished(a, b):
+        calls.append(a)
+        return math.sqrt(...)
+
+    assert DISTANCE.check(unfinished).outcome == "not_attempted"
+    assert calls == []
+
+
+def test_numpy_ellipsis_is_not_a_blank():
+    def distance(a, b):
+        return np.linalg.norm(np.subtract(a, b)[..., None])
+
+    assert DISTANCE.check(distance).outcome == "right"
+
+
+def test_function_without_return_is_told_so():
+    assert "`return`" in DISTANCE.check(lambda a, b: None).message
+
+
+def test_untouched_bug_is_not_attempted_but_shows_its_symptom():
+    feedback = DISTANCE.check(lambda a, b: a.length)
+    assert (feedback.outcome, feedback.mistake) == ("not_attempted", None)
+    assert "AttributeError" in feedback.evidence
+
+
+@pytest.mark.parametrize(
+    "answer", [18**0.5, np.float32(18**0.5), 4.243, 4.24, 4.2, [4.24], pd.Series([4.24])]
+)
+def test_number_passes_in_any_container_and_sensibly_rounded(answer):
+    assert ROOT_18.check(answer).outcome == "right"
+
+
+@pytest.mark.parametrize(
+    "answer", [4, 4.0, 4.25, -4.24, math.nan, math.inf, pd.NA, "four", [], [4.24] * 2, {}, len]
+)
+def test_other_values_are_wrong(answer):
+    assert ROOT_18.check(answer).outcome == "wrong"
+
+
+@pytest.mark.parametrize(("expected", "answer"), [(0.96, 1.0), (6.04, 6), (0.004, 0.0), (125, 120)])
+def test_rounding_that_loses_the_meaning_is_wrong(expected, answer):
+    assert outcome(expected, answer) == "wrong"
+
+
+def test_rounding_cannot_pass_a_known_mistake():
+    assert outcome(2.04, 2.0, sample=2.0) == "mistake"
+    assert outcome(2.04, 2.04, sample=2.01) == "right"
+    assert outcome(2.04, 2.31, sample=2.312) == "mistake"
+    assert "more decimals" in Value("v", 2.04, {"sample": (2.01, "")}).check(2.0).message
+
+
+@pytest.mark.parametrize("container", [list, tuple, np.array, pd.Series, iter])
+def test_sequence_passes_in_any_container_but_only_in_order(container):
+    assert outcome([0, 1 / 3, 1], container([0, 0.33, 1])) == "right"
+    assert outcome([0, 1 / 3, 1], container([1, 0.33, 0])) == "wrong"
+    assert outcome(["a", "b"], container(["a", "b"])) == "right"
+
+
+def test_dict_is_matched_by_key_and_set_in_any_order():
+    assert outcome({"a": 2, "b": 1}, pd.Series({"b": 1, "a": 2})) == "right"
+    assert outcome({"a": 2, "b": 1}, pd.Series({"b": 2, "a": 1})) == "wrong"
+    assert outcome({"a", "b"}, ["b", "a"]) == "right"
+    assert outcome({"a", "b"}, ["b", "a", "a"]) == "wrong"
+    assert outcome([1, 2], {1, 2}) == "wrong"
+
+
+def test_table_is_matched_by_column_name_or_else_by_position():
+    table = pd.DataFrame({"x": [0.5, np.nan], "y": [1 / 3, 2]})
+    for answer in (table[["y", "x"]], table.round(2), table.to_numpy()):
+        assert outcome(table, answer) == "right"
+    for answer in (table.to_numpy().T, table.head(1), table.fillna(0), table["x"]):
+        assert outcome(table, answer) == "wrong"
+
+
+@pytest.mark.parametrize("answer", ["b", "B", " b ", "(b)", np.array(["b"])])
+def test_choice_ignores_case_and_brackets(answer):
+    assert PICK.check(answer).outcome == "right"
+
+
+def test_wrong_option_is_explained_and_an_unknown_one_lists_the_options():
+    assert PICK.check("C").message == "Not c."
+    assert PICK.check("d").message == "Answer with one of `'a'`, `'b'`, `'c'`."
+
+
+def test_recognized_mistake_shows_the_first_input_that_fails():
+    feedback = DISTANCE.check(lambda a, b: math.hypot(a[0] - b[0], a[1] - b[1]))
+    assert repr(feedback) == (
+        "Not yet. Two columns.\na = [1, 2, 3]\nb = [2, 2, 9]\nYour function returned: 1.0"
+    )
+
+
+def test_returning_the_lessons_number_fails_on_another_input():
+    feedback = DISTANCE.check(lambda a, b: 4.24)
+    assert feedback.outcome == "wrong"
+    assert (
+        feedback.evidence == "a = [0, 0]\nb = [3, 4]\nYour function returned: 4.24\nExpected: 5.0"
+    )
+
+
+def test_exception_is_feedback_that_quotes_the_line():
+    def distance(a, b):
+        return a - b
+
+    feedback = DISTANCE.check(distance)
+    assert feedback.outcome == "wrong"
+    assert "raised TypeError" in feedback.evidence
+    assert "in the line: return a - b" in feedback.evidence
+
+
+def test_function_that_changes_its_input_gets_fresh_copies():
+    def distance(a, b):
+        return math.sqrt(sum((a.pop() - b.pop()) ** 2 for _ in range(len(a))))
+
+    assert [DISTANCE.check(distance).outcome for _ in range(2)] == ["right", "right"]
+
+
+def test_result_in_place_of_a_function_is_explained():
+    assert "no parentheses" in DISTANCE.check(4.24).message
+
+
+def test_open_task_takes_any_right_result_and_names_the_rest():
+    def shuffled(n):
+        yield from np.array_split(np.random.default_rng(1).permutation(n), 2)
+
+    assert HALVES.check(shuffled).outcome == "right"
+    assert HALVES.check(lambda n: (range(2), range(2, n))).outcome == "right"
+    assert HALVES.check(lambda n: (range(3), range(2, n))).mistake == "overlap"
+    assert HALVES.check(lambda n: ([0], [1])).message == "A row is missing."
+    assert "form" in HALVES.check(lambda n: n).message
+    assert "ZeroDivisionError" in HALVES.check(lambda n: n / 0).evidence
+
+
+def test_output_is_text_escaped_html_and_a_record():
+    shown, _ = DisplayFormatter().format(ROOT_18.check("<b>"))
+    assert "Your answer: '<b>'" in shown["text/plain"]
+    assert "&lt;b&gt;" in shown["text/html"]
+    shown, _ = DisplayFormatter().format(ROOT_18.check(18))
+    assert shown["application/vnd.knnlab.check+json"] == {
+        "version": 1,
+        "exercise": "root",
+        "outcome": "mistake",
+        "mistake": "no_root",
+    }
+
+
+def test_long_answer_is_cut_short():
+    assert len(repr(ROOT_18.check(list(range(10_000))))) < 1000
+
+
+def test_unknown_name_suggests_the_nearest():
+    with pytest.raises(ValueError, match="Did you mean 'tomato_to_celery'"):
+        knnlab.check("tomato_to_celry", 1)
+
+
+def test_checking_a_number_loads_no_heavy_library():
+    code = (
+        "import sys, knnlab; knnlab.check('tomato_to_celery', 1);"
+        "print({'sklearn', 'matplotlib'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
