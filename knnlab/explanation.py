@@ -12,7 +12,7 @@ from knnlab.predictor import Predictor
 from knnlab.report import Report, counted, figure, named, shown
 from knnlab.voting import Ballots, Election, weighted_mean
 
-MOST_ROWS, MOST_COLUMNS = 15, 7  # on display; the attributes hold everything
+MOST_ROWS, MOST_COLUMNS = 15, 8  # on display; the attributes hold everything
 
 _TIE_BREAKS = {
     "nearest": "it has the nearest voter",

@@ -73,12 +73,9 @@ def _two_rows(a: Any, b: Any) -> pd.DataFrame:
             f"The rows have lengths {len(a)} and {len(b)}. They need the same length, at least 1."
         )
     table = pd.DataFrame([a, b], index=["a", "b"], columns=names)
-    for name, dtype in table.dtypes.items():
-        if dtype == np.dtype(object) and any(isinstance(cell, str) for cell in table[name]):
-            if any(isinstance(cell, int | float) and cell == cell for cell in table[name]):
-                raise ValueError(
-                    f"Column {name!r} mixes a number with text: {listed(table[name])}."
-                )
+    for name, *cells in zip(table.columns, a, b, strict=True):
+        if isinstance(cells[0], str) != isinstance(cells[1], str) and pd.notna(cells).all():
+            raise ValueError(f"Column {name!r} is text in only one row: {listed(cells)}.")
     return table
 
 

@@ -16,13 +16,15 @@ def sample(points: np.ndarray, size: int) -> np.ndarray:
 
 
 class Chart:
-    """Maps points to centered coordinates whose Minkowski distance is at most the true distance.
+    """Maps points to centered coordinates, among which lengths take the `power` 1, 2 or infinity.
 
-    Apart from rounding, the two are equal unless a category is unseen or shares its slot.
+    A length on the chart is at most `length(true distance)`. For most metrics the two are equal,
+    apart from rounding, unless a category is unseen or shares its slot.
     """
 
     def __init__(self, space: Space) -> None:
         self.metric = space.metric
+        self.power = 1 if self.metric.p < 2 else 2 if self.metric.p <= 4 else np.inf
         self._numbers = np.flatnonzero(~space.is_category)
         some = sample(space.points, 63)[:, self._numbers]
         self._center = np.sort(some, axis=0)[len(some) // 2]
@@ -58,4 +60,6 @@ class Chart:
         """How far apart on the chart two points can be, if `distance` apart in truth."""
         if self.metric.name == "cosine":
             return np.sqrt(2 * (distance + COSINE_ZERO))
-        return distance * self._n_columns if self.metric.name == "gower" else distance
+        if self.metric.name == "gower":
+            return distance * self._n_columns
+        return distance * self.width ** max(0, 1 / self.power - 1 / self.metric.p)  # Hölder

@@ -9,6 +9,7 @@ import numpy as np
 
 from knnlab.metrics import TOLERANCE
 from knnlab.search.chart import Chart
+from knnlab.search.codes import ByteScreen, GridScreen
 from knnlab.search.copies import Copies, has_many_copies
 from knnlab.search.direct import Direct
 from knnlab.search.neighbors import MOST_PAIRS, CrowdedError, Neighbors
@@ -20,7 +21,8 @@ from knnlab.space import Space, pieces
 
 T = TypeVar("T")
 SMALL_JOB = 2**16  # differences that are quicker to take than to avoid
-TREE_COLUMNS = 8
+TREE_ROWS = 128  # a tree needs about this many rows, doubled for each column, to beat a scan
+LOOSE_COLUMNS = 100  # past this, a screen for one power rules out little for another
 
 
 class Index:
@@ -88,12 +90,13 @@ class Index:
             return Direct(space)
         if metric.name == "gower" and (space.has_holes or np.isnan(queries.min())):
             return Direct(space)
-        if 1 <= metric.p <= 2 or metric.p == np.inf:
-            if self._chart.width <= TREE_COLUMNS:
-                return self._tree
-            if metric.p == 2:
-                return self._scan
-        return Direct(space)
+        if metric.name == "hamming":
+            return self._scan if space.points.shape[1] < ByteScreen.never else Direct(space)
+        if self._chart.width <= 4 or TREE_ROWS << self._chart.width <= len(space.points):
+            return self._tree
+        if metric.p < 1 or (metric.p != self._chart.power and self._chart.width > LOOSE_COLUMNS):
+            return Direct(space)
+        return self._scan
 
     @cached_property
     def _chart(self) -> Chart:
@@ -105,4 +108,7 @@ class Index:
 
     @cached_property
     def _scan(self) -> Scan:
-        return Scan(self.space, ProductScreen(self.space, self._chart))
+        if self.space.metric.name == "hamming":
+            return Scan(self.space, ByteScreen(self.space))
+        screen = ProductScreen if self._chart.power == 2 else GridScreen
+        return Scan(self.space, screen(self.space, self._chart))

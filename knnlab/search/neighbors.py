@@ -38,11 +38,13 @@ class Neighbors:
         cls, n_queries: int, query: np.ndarray, row: np.ndarray, distance: np.ndarray, k: int
     ) -> "Neighbors":
         """Sort measured pairs, and keep those as near as each query's k-th."""
-        order = distance.argsort()
-        # A block has few enough queries for 16 bits, which NumPy sorts in linear time.
-        order = order[query.astype(np.uint16)[order].argsort(kind="stable")]
-        found = cls(n_queries, query[order], row[order], distance[order])
-        return found.select(found.distance <= found.reach(k)[found.query])
+        pairs = cls(n_queries, query, row, distance)
+        keys = query.astype(np.uint16)  # enough for a block, and NumPy sorts them in linear time
+        found = pairs.select(keys.argsort(kind="stable"))
+        if ((np.diff(found.distance) < 0) & (np.diff(found.query) == 0)).any():
+            order = distance.argsort()
+            found = pairs.select(order[keys[order].argsort(kind="stable")])
+        return found.select(np.flatnonzero(found.distance <= found.reach(k)[found.query]))
 
     def select(self, which: np.ndarray) -> "Neighbors":
         return Neighbors(self.n_queries, self.query[which], self.row[which], self.distance[which])
@@ -50,8 +52,7 @@ class Neighbors:
     @cached_property
     def starts(self) -> np.ndarray:
         """Where each query's pairs begin."""
-        counts = np.bincount(self.query, minlength=self.n_queries)
-        return counts.cumsum() - counts
+        return np.flatnonzero(np.append(True, self.query[1:] != self.query[:-1]))
 
     def kth(self, ks: np.ndarray) -> np.ndarray:
         """The k-th smallest distance, for each query (rows) and each k (columns)."""

@@ -4,6 +4,7 @@ A screen only gives lower bounds. If a row's bound is beyond the k-th distance m
 the row cannot be a neighbor. A poor screen therefore costs time, but never changes an answer.
 """
 
+from math import ceil
 from typing import Protocol
 
 import numpy as np
@@ -36,9 +37,9 @@ class Scan:
         n, n_rows, screen = len(queries), len(self.space.points), self.screen
         probes, offsets = screen.probes(queries)
         # Each chunk of rows is dealt into groups, so that one minimum can rule out a whole group.
-        chunk = -(-n_rows // max(1, n_rows // max(screen.chunk * self.block // n, 8 * k)))
-        size = max(1, min(32, chunk // (8 * k)))
-        n_groups = -(-chunk // size)
+        chunk = ceil(n_rows / max(1, n_rows // max(screen.chunk * self.block // n, 8 * k)))
+        n_groups = min(chunk, 64 * ceil(max(4 * k, chunk / 64) / 64))  # whole SIMD registers
+        size = ceil(chunk / n_groups)
         table = np.empty((n, size * n_groups), screen.never.dtype)
         groups = table.reshape(n, size, n_groups)
 

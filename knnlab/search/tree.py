@@ -27,7 +27,7 @@ class Tree:
         while len(pending):
             wanted = min(wanted, self.tree.n)
             check_room(len(pending) * wanted + sum(len(row) for _, row, _ in settled), len(queries))
-            lengths, rows = self.tree.query(spots[pending], wanted, p=self.chart.metric.p)
+            lengths, rows = self.tree.query(spots[pending], wanted, p=self.chart.power)
             rows, query = rows.ravel(), pending.repeat(wanted)
             distances = self.space.pair_distances(queries, query, rows)
             kth = np.sort(distances.reshape(-1, wanted), axis=1)[:, k - 1]

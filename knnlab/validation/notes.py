@@ -10,6 +10,7 @@ from knnlab.space import Space
 from knnlab.validation.folds import Folds
 from knnlab.validation.study import Study
 
+RARE = 5
 _SCALES = {"standard": "as z-scores", "minmax": "scaled from 0 to 1", None: "unscaled"}
 
 
@@ -58,12 +59,12 @@ def row_notes(study: Study, folds: Folds) -> list[str]:
         notes.append(f"No fold splits any of the {len(set(study.groups)):,} groups{source}.")
     if n := duplicated_rows(study, folds):
         notes.append(
-            f"Duplicated across folds: {counted(n, 'row')}. If they are the same cases entered "
-            "twice, they flatter the score: drop the repeats, or pass groups=."
+            f"Duplicated across folds: {counted(n, 'row')}. If one case was entered twice, that "
+            "flatters the score: drop the repeats, or pass groups=. Separate cases may stay."
         )
     if study.classes is not None:
-        if rare := study.classes[study.class_sizes < min(len(folds), 5)].tolist():
-            notes.append(f"Too few rows to be tested in every fold: {named(rare)}.")
+        if rare := study.classes[study.class_sizes < RARE].tolist():
+            notes.append(f"Classes with fewer than {RARE} rows, too few to judge: {named(rare)}.")
         spellings = pd.Series(study.classes).map(loosely).duplicated(keep=False)
         if spellings.any():
             alike = named(map(repr, study.classes[spellings].tolist()))

@@ -1,0 +1,247 @@
+"""knnlab beside its peers, through the public API, with the answers checked.
+
+pip install -r benchmarks/requirements.txt
+python -m benchmarks.speed [SECTION ...]
+"""
+
+import subprocess
+import sys
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import faiss
+import gower
+import numpy as np
+from sklearn.compose import make_column_transformer
+from sklearn.impute import SimpleImputer
+from sklearn.model_selection import GridSearchCV, LeaveOneOut, StratifiedKFold, cross_val_score
+from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+
+import knnlab
+from benchmarks import inputs
+from benchmarks.timing import duration, heading, race, row
+from knnlab.datasets import TARGETS
+
+try:
+    from sklearnex.neighbors import KNeighborsClassifier as IntelClassifier
+except ImportError:  # it has no build for some processors
+    IntelClassifier = None
+
+K = 5
+COLUMNS = ("Work", "knnlab", "Peer", "Ratio", "Target")
+
+
+def compare(work: str, ours: Callable, peer: Callable, target: float, check: Callable) -> None:
+    (our_time, peer_time), results = race(ours, peer)
+    check(*results)
+    ratio = peer_time / our_time
+    goal = f"{target:g}x" + ("" if ratio >= target else ", missed")
+    row(work, duration(our_time), duration(peer_time), f"{ratio:.1f}x", goal)
+
+
+def fit_predict(make: Callable, X: Any, y: Any, queries: Any) -> Callable:
+    return lambda: make().fit(X, y).predict(queries)
+
+
+def agree_unless_tied(model: Any, queries: Any, ours: Any, theirs: Any, spare: int = 0) -> None:
+    """All but `spare` predictions must match, unless the k-th distance or the vote is tied."""
+    differing = np.flatnonzero(ours != theirs)[:500]
+    if len(differing):
+        queries = queries.take(differing, axis=0)
+        distances = model.kneighbors(queries, K + 1)[0]
+        votes = np.sort(model.predict_proba(queries), axis=1)
+        tied = np.isclose(distances[:, -1], distances[:, -2]) | np.isclose(*votes[:, -2:].T)
+        assert (~tied).sum() <= spare, "the predictions differ without a tie"
+
+
+def table_of(name: str) -> tuple[np.ndarray, np.ndarray]:
+    table = knnlab.load(name).dropna()
+    X = table.drop(columns=TARGETS[name]).select_dtypes("number").to_numpy(float)
+    return X, table[TARGETS[name]].factorize(sort=True)[0]
+
+
+def choosing() -> None:
+    heading("Choosing k from 1 to 50 with 10 folds, against GridSearchCV", *COLUMNS)
+    pipeline = make_pipeline(StandardScaler(), KNeighborsClassifier())
+    folds, ks = StratifiedKFold(10, shuffle=True, random_state=0), range(1, 51)
+
+    def check(ours: Any, theirs: Any) -> None:  # tied votes, which even k invites, go differently
+        gaps = ours.scores.mean(axis=1) - theirs.cv_results_["mean_test_score"]
+        assert abs(gaps[1]) < 0.002 and abs(gaps).median() < 0.005
+
+    for name, target in [("wine", 50), ("digits", 50), ("letters", 100)]:
+        X, y = table_of(name)
+        grid = GridSearchCV(pipeline, {"kneighborsclassifier__n_neighbors": ks}, cv=folds)
+        ours = partial(knnlab.choose_k, X, y, model=knnlab.KNNClassifier(), ks=ks, cv=10)
+        compare(name, ours, partial(grid.fit, X, y), target, check)
+
+
+def faiss_predict(X: np.ndarray, y: np.ndarray, queries: np.ndarray) -> np.ndarray:
+    rows = faiss.knn(queries, X, K)[1]
+    return (y[rows][..., None] == np.arange(y.max() + 1)).sum(axis=1).argmax(axis=1)
+
+
+def euclidean() -> None:
+    heading(
+        "Fit and predict, Euclidean: how many times faster knnlab is",
+        *("Data", "Rows", "Columns", "Queries", "knnlab"),
+        *("scikit-learn (target 2x)", "faiss (target 1x)", "intelex"),
+    )
+    jobs: list[tuple[str, Callable]] = [
+        ("random", partial(inputs.gaussian, n, d, 10_000))
+        for n in (10_000, 200_000)
+        for d in (2, 8, 16, 64, 784)
+    ]
+    jobs += [("random", partial(inputs.gaussian, 50_000, 12, 5_000)), ("letters", inputs.letters)]
+    shapes = [(200_000, 3), (100_000, 9), (100_000, 64), (50_000, 784)]
+    jobs += [("photo", partial(inputs.photo, n, d, 5_000)) for n, d in shapes]
+    for name, make in jobs:
+        X, y, queries = job = make()
+        peers = {"sklearn": fit_predict(partial(KNeighborsClassifier, n_jobs=-1), *job)}
+        if X.shape[1] >= 16:
+            peers["faiss"] = partial(faiss_predict, X.astype("f4"), y, queries.astype("f4"))
+        if IntelClassifier:
+            peers["intelex"] = fit_predict(IntelClassifier, *job)
+        model = partial(knnlab.KNNClassifier, scale=None)
+        (ours, *times), (answers, *results) = race(fit_predict(model, *job), *peers.values())
+        fitted, ratios = model().fit(X, y), {}
+        for peer, seconds, result in zip(peers, times, results, strict=True):
+            # faiss rounds to float32, and intelex's tree can miss a neighbor among repeated values.
+            spare = 0 if peer == "sklearn" else len(queries) // 200
+            agree_unless_tied(fitted, queries, answers, result, spare)
+            ratios[peer] = f"{seconds / ours:.1f}x"
+        cells = (ratios.get(peer, "") for peer in ("sklearn", "faiss", "intelex"))
+        row(name, f"{len(X):,}", X.shape[1], f"{len(queries):,}", duration(ours), *cells)
+
+
+def compare_models(work: str, ours: Callable, peer: Callable, job: tuple, target: float) -> None:
+    check = partial(agree_unless_tied, ours().fit(*job[:2]), job[2])
+    compare(work, fit_predict(ours, *job), fit_predict(peer, *job), target, check)
+
+
+def metrics() -> None:
+    heading("Fit and predict with other metrics, against scikit-learn", *COLUMNS)
+    shapes = [(50_000, 3, 10_000), (10_000, 16, 2_000), (200_000, 32, 1_000), (10_000, 784, 500)]
+    usual = partial(inputs.gaussian, 50_000, 32, 1_000)
+    jobs: list[tuple[dict, Callable, int]] = [
+        *(({"metric": "manhattan"}, partial(inputs.gaussian, *shape), 2) for shape in shapes),
+        ({"metric": "manhattan"}, inputs.letters, 2),
+        *(({"metric": "hamming"}, partial(inputs.codes, *shape), 3) for shape in shapes[1:]),
+        ({"metric": "hamming"}, inputs.letters, 3),
+        ({"metric": "chebyshev"}, usual, 2),
+        ({"metric": "cosine"}, usual, 2),
+        ({"metric": "minkowski", "p": 3}, usual, 2),
+    ]
+    for settings, make, target in jobs:
+        X, _, queries = job = make()
+        name = " ".join(map(str, settings.values())) + ", letters" * (make is inputs.letters)
+        work = f"{name}, {len(X):,} by {X.shape[1]}, {len(queries):,} queries"
+        ours = partial(knnlab.KNNClassifier, scale=None, **settings)
+        peer = partial(KNeighborsClassifier, n_jobs=-1, **settings)
+        compare_models(work, ours, peer, job, target)
+
+
+def column_pipeline(table: Any) -> Any:
+    numbers, texts = list(table.select_dtypes("number")), list(table.select_dtypes("str"))
+    columns = make_column_transformer(
+        (make_pipeline(SimpleImputer(strategy="median"), StandardScaler()), numbers),
+        (OneHotEncoder(handle_unknown="ignore", sparse_output=False), texts),
+    )
+    columns.set_params(transformer_weights={"onehotencoder": 0.5**0.5})  # categories 1 apart
+    return make_pipeline(columns, KNeighborsClassifier(n_jobs=-1))
+
+
+def mixed() -> None:
+    heading("Mixed columns, against a ColumnTransformer pipeline and the gower package", *COLUMNS)
+    for n, n_queries in [(600, 150), (10_000, 2_000), (100_000, 10_000)]:
+        job = inputs.mixed(n, n_queries, missing=True)
+        work = f"fit and predict, {n:,} rows, {n_queries:,} queries"
+        compare_models(work, knnlab.KNNClassifier, partial(column_pipeline, job[0]), job, 2)
+    for n in (300, 3_000):
+        table = inputs.mixed(n, 0, missing=False)[0]
+        objects = table.astype(dict.fromkeys(table.select_dtypes("str"), object))
+        compare(
+            f"Gower distances, {n:,} by {n:,}",
+            partial(knnlab.pairwise_distances, table, metric="gower"),
+            partial(gower_matrix, objects),
+            3,
+            partial(np.testing.assert_allclose, atol=1e-5),
+        )
+
+
+def gower_matrix(table: Any) -> np.ndarray:
+    """The package gets ranges wrong where values are negative, so it is given them from 0 up."""
+    numbers = table.select_dtypes("number")
+    return gower.gower_matrix(table.assign(**(numbers - numbers.min())))
+
+
+def small() -> None:
+    heading("Small jobs, against scikit-learn", *COLUMNS)
+    penguins = knnlab.load("penguins").dropna()
+    X, y = penguins.select_dtypes("number"), penguins["species"]
+    pipeline = make_pipeline(StandardScaler(), KNeighborsClassifier())
+    same = np.testing.assert_array_equal
+
+    def hundred_times(model: Any, table: Any) -> Callable:
+        model, one = model.fit(table, y), table[:1]
+        return lambda: [model.predict(one) for _ in range(100)]
+
+    everything = penguins.drop(columns="species")
+    for name, table, ours, peer in [
+        ("numbers, unscaled", X, knnlab.KNNClassifier(scale=None), KNeighborsClassifier()),
+        ("numbers, scaled", X, knnlab.KNNClassifier(), pipeline),
+        ("all columns", everything, knnlab.KNNClassifier(), column_pipeline(everything)),
+    ]:
+        work = f"100 one-row predictions on penguins, {name}"
+        compare(work, hundred_times(ours, table), hundred_times(peer, table), 2, same)
+
+    wine = table_of("wine")
+    compare(
+        "leave-one-out on wine",
+        lambda: knnlab.cross_validate(knnlab.KNNClassifier(), *wine, cv=LeaveOneOut()).scores,
+        lambda: cross_val_score(pipeline, *wine, cv=LeaveOneOut()),
+        2,
+        same,
+    )
+    bills = X.iloc[:, :2].to_numpy()
+    grid = np.stack(np.meshgrid(*np.linspace(bills.min(0), bills.max(0), 300).T), axis=-1)
+    job = (bills, y.factorize()[0], grid.reshape(-1, 2))
+    unscaled = partial(knnlab.KNNClassifier, scale=None)
+    peer = partial(KNeighborsClassifier, n_jobs=-1)
+    compare_models("300 by 300 decision map of penguins", unscaled, peer, job, 2)
+    X, y, queries = inputs.gaussian(50_000, 16, 5_000)
+    compare(
+        "regression, 50,000 by 16, 5,000 queries",
+        fit_predict(partial(knnlab.KNNRegressor, scale=None), X, y, queries),
+        fit_predict(partial(KNeighborsRegressor, n_jobs=-1), X, y, queries),
+        2,
+        np.testing.assert_allclose,
+    )
+
+
+def alone() -> None:
+    heading("Work without a peer", "Work", "Time")
+
+    def timed(work: str, run: Callable) -> None:
+        row(work, duration(race(run)[0][0]))
+
+    for code in ("pass", "import knnlab", "from knnlab import KNNClassifier", "import sklearn.base"):
+        timed(f'`python -c "{code}"`', partial(subprocess.run, [sys.executable, "-c", code]))
+    for name in ("penguins", "letters"):
+        table, target = knnlab.load(name), TARGETS[name]
+        model = knnlab.choose_k(table, target).model
+        timed(f"`explain` on {name}, shown", lambda m=model, t=table: repr(m.explain(t.iloc[0])))
+        timed(
+            f"`choose_k` on {name}, with its nested estimate and report",
+            lambda t=table, y=target: repr(knnlab.choose_k(t, y)),
+        )
+
+
+SECTIONS = {f.__name__: f for f in (choosing, euclidean, metrics, mixed, small, alone)}
+
+if __name__ == "__main__":
+    for section in sys.argv[1:] or SECTIONS:
+        SECTIONS[section]()
