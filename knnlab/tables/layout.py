@@ -1,0 +1,213 @@
+"""Find the table among the cells: its header, its names and the rows that are not data."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+
+import pandas as pd
+
+from knnlab.tables.cells import Head, is_missing_mark
+from knnlab.tables.dates import is_date
+from knnlab.tables.job import Job, some
+from knnlab.tables.numbers import spelling
+
+_NOTE = re.compile(
+    r"[#*©†]+ ?[^\W\d]{2,}[ :]|[^\W\d]{2}[\w ]*:( |$)|\(?\d+ (rows?|records?)\b|page \d|end of "
+    r"|(generated|exported|printed|created|downloaded|prepared|copyright)\b",
+    re.IGNORECASE,
+)
+
+
+def find_header(head: Head, job: Job) -> tuple[list[str], int]:
+    """The header's cells (none if there is no header), and the row where the data starts."""
+    if not head:
+        raise ValueError("It is empty. Check that the table was saved to this file.")
+    if job.header_row and job.header_row not in head:
+        raise ValueError(f"header_row={job.header_row}, but that {job.row_word} holds nothing.")
+    top = job.header_row or (min(head) if job.header_row == 0 else _first_table_row(head))
+    if titles := [row for row in head if row < top]:
+        texts = [next(filter(None, head[row])) for row in titles]
+        job.note(f"Left out {job.at(titles)} above the table: {some(texts, 2)} (header_row=)")
+    if job.header_row == 0 or (job.header_row is None and _lacks_header(head, top, job)):
+        job.note(f"No header: {job.at([top])} is data (header_row=, names=)")
+        return [], top
+    if top == max(head):
+        raise ValueError("It has a header but no rows of data. Check that the rows were saved.")
+    return head[top], top + 1
+
+
+def _kind(cell: str) -> str:
+    if not cell or is_missing_mark(cell):
+        return ""
+    return "number" if spelling(cell).marks else "date" if is_date(cell) else "text"
+
+
+def _first_table_row(head: Head) -> int:
+    """The first row that spans the table. Titles are narrower, or stand apart from it."""
+    filled = {row: {i for i, cell in enumerate(cells) if cell} for row, cells in head.items()}
+    wide = [columns for columns in filled.values() if len(columns) > 1]
+    uses = Counter(i for columns in wide for i in columns)
+    core = sorted(i for i, count in uses.items() if 2 * count > len(wide))
+    needed = set(core[1:])  # the first column may be an index without a name
+    full = [row for row, columns in filled.items() if needed <= columns and len(columns) > 1]
+    if len(full) < 2 and len(uses) < 3:
+        full = list(head)
+
+    def all_words(row: int) -> bool:
+        return not any(_kind(cell) in ("number", "date") for cell in head[row])
+
+    if not full:
+        return min(head)
+    top = full[0]
+    for before, row in pairwise(full[:12]):
+        if row - 1 not in head and head[row] != head[top]:  # the first gap
+            if all_words(row) and row + 1 in head and not all_words(row + 1):
+                is_preamble = before == top or not _words_above_numbers(head, top)
+                return row if is_preamble or _NOTE.match(head[top][0]) else top
+            break
+    if _is_like_rows_below(head, top) or not (all_words(top) or top + 1 not in head):
+        above = [row for row in head if row < top and all_words(row) and filled[row] & needed]
+        above = [row for row in above if 2 * len(filled[row]) >= len(core)]
+        if above and not _words_above_numbers(head, top):
+            return above[-1]  # a header that lacks some names
+    return top
+
+
+def _below(head: Head, top: int) -> list[tuple[str, list[str]]]:
+    """Each cell of a row with the next cells below it, apart from copies of the whole row."""
+    first = head[top]
+    rows = [cells for row, cells in head.items() if row > top and cells != first][:30]
+    return [(cell, [r[i] for r in rows if i < len(r) and r[i]]) for i, cell in enumerate(first)]
+
+
+def _kinds(head: Head, top: int) -> list[tuple[str, str]]:
+    """For each column of numbers or dates: the kind of its cell in this row, and its own kind."""
+    pairs = []
+    for cell, others in _below(head, top):
+        kinds = Counter(filter(None, map(_kind, others)))
+        for kind in ("number", "date"):
+            if _kind(cell) and 2 * kinds[kind] > kinds.total():
+                pairs.append((_kind(cell), kind))
+    return pairs
+
+
+def _words_above_numbers(head: Head, top: int) -> bool:
+    return any(own != usual for own, usual in _kinds(head, top))
+
+
+def _is_like_rows_below(head: Head, top: int) -> bool:
+    if _kinds(head, top):
+        return not _words_above_numbers(head, top)
+    return 2 * sum(cell in others for cell, others in _below(head, top)) > len(head[top])
+
+
+def _lacks_header(head: Head, top: int, job: Job) -> bool:
+    if not _is_like_rows_below(head, top):
+        return False
+
+    def numbers_in(cells: list[str]) -> list[float]:
+        return [float(cell) for cell in cells if re.fullmatch(r"[0-9]+(\.[0-9]+)?", cell)]
+
+    def are_years(values: list[float]) -> bool:
+        return bool(values) and all(value in range(1900, 2100) for value in values)
+
+    def rise(values: list[float]) -> bool:
+        return len(values) > 2 and all(a < b for a, b in pairwise(values))
+
+    own, following = numbers_in(head[top]), numbers_in(head[min(r for r in head if r > top)])
+    counts_up = len(own) > 1 and own == list(range(len(own)))  # as pandas names columns
+    if (are_years(own) and len(own) > 1 and not are_years(following)) or counts_up:
+        job.note(f"The numbers on {job.at([top])} are column names (header_row=)")
+        return False
+    unseen_text = any(
+        _kind(cell) == "text" and cell not in others and 2 * len(set(others)) < len(others)
+        for cell, others in _below(head, top)
+    )
+    if rise(own) or (are_years(own) and not are_years(following)) or (unseen_text and own):
+        raise ValueError(
+            f"The numbers on {job.at([top])} could be column names or data. "
+            f"Pass header_row={top} if they are names, or header_row=0 if there is no header."
+        )
+    return True
+
+
+def drop_other_rows(table: pd.DataFrame, header: list[str], job: Job) -> pd.DataFrame:
+    """Leave out skipped and empty rows, copies of the header, and notes below the table."""
+    empty = table.isna().all(axis=1)
+    skipped = table.index.isin(list(job.skip_rows))
+    if skipped.any():
+        job.note(f"Left out {job.at(table.index[skipped])}, as asked")
+    inside = ~empty[::-1].cummin()[::-1] & ~empty.cummin()
+    table = leave_out(table[~skipped], table.index[empty & inside & ~skipped], "empty", job)
+    table = table.drop(empty.index[empty & ~inside], errors="ignore")
+    if sum(map(bool, header)) > 1:
+        copies = table
+        for i, name in enumerate(header):
+            if name and len(copies):
+                copies = copies[copies[i].isin([name, *map(int, re.findall(r"^\d+$", name))])]
+        table = leave_out(table, copies.index, "the header again", job)
+    notes = _notes_below(table)
+    return leave_out(table, pd.Index(sorted(notes)), f"notes, {some(notes.values(), 1)}", job)
+
+
+def leave_out(table: pd.DataFrame, rows: pd.Index, why: str, job: Job) -> pd.DataFrame:
+    rows = rows[~rows.isin(list(job.keep_rows))]
+    if not len(rows):
+        return table
+    job.note(f"Left out {job.at(rows)}: {why} (keep_rows=)")
+    return table.drop(rows)
+
+
+def _notes_below(table: pd.DataFrame) -> dict[int, str]:
+    """The last rows, if they read like remarks. A row with only a name in it is still data."""
+    tail = table.tail(50).astype(object).dropna(axis=1, how="all")
+    rows = {row: [str(v) for v in cells if v == v] for row, *cells in tail.itertuples()}
+    data = [row for row, cells in rows.items() if len(cells) > 1 and not _NOTE.match(cells[0])]
+    if not data:
+        return {}
+    firsts = [rows[row][0] for row in data]
+    longest = max(len(text.split()) for text in firsts)
+    usual = {re.sub(r"\d+", "9", text) for text in firsts}
+    notes: dict[int, str] = {}
+    apart, previous = False, data[-1]
+    for row in tail.index[tail.index > data[-1]]:
+        apart, previous, cells = apart or row > previous + 1, row, rows[row]
+        if not cells or re.sub(r"\d+", "9", cells[0]) in usual or _kind(cells[0]) != "text":
+            continue
+        in_first_column = pd.notna(tail.loc[row].iloc[0])
+        wordy = len(cells[0].split()) > longest + (0 if apart else 2)
+        narrow = len(cells) < tail.shape[1] or apart
+        if in_first_column and narrow and (wordy or _NOTE.match(cells[0])):
+            notes[row] = cells[0]
+    return notes
+
+
+def name_columns(table: pd.DataFrame, header: list[str], job: Job) -> pd.DataFrame:
+    """Give each column a name of its own, and leave out those with neither name nor cells."""
+    written = {i: " ".join(name.split()) for i, name in enumerate(header) if name}
+    unused = [i for i in table if i not in written and table[i].isna().all()]
+    if unused:
+        job.note(f"Left out empty columns without a name: {some([i + 1 for i in unused])}")
+    table = table.drop(columns=unused)
+    names = [written.get(i, f"column_{i + 1}") for i in table]
+    if job.names is not None:
+        if len(job.names) != len(names):
+            raise ValueError(f"names= has {len(job.names)} names for {len(names)} columns.")
+        names = list(job.names)
+    elif header:
+        if table.columns[0] not in written and "row" not in names and _is_index(table.iloc[:, 0]):
+            names[0] = "row"
+        for i, name in zip(table, names, strict=True):
+            if i not in written:
+                job.note("no name in the file (names=)", name)
+    if twice := [name for name, count in Counter(names).items() if count > 1]:
+        raise ValueError(
+            f"The column name {some(twice)} appears twice or more. Rename one in the file, "
+            f"or pass names= with a list of {len(names)} different names."
+        )
+    return table.set_axis(names, axis=1)
+
+
+def _is_index(cells: pd.Series) -> bool:
+    start = cells.head(1000).astype(str).str.fullmatch(r"\d+(\.0)?")
+    return bool(start.all() and cells.is_unique)

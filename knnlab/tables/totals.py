@@ -1,0 +1,93 @@
+"""Tell a row of totals from a row of data, by its label and by adding up."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from knnlab.tables.cells import Column, shapes, spread
+from knnlab.tables.job import Job
+from knnlab.tables.layout import leave_out
+from knnlab.tables.numbers import Numbers
+
+_SUM = (
+    "(?:grand |sub-? ?)?totals?|sum|summe|gesamt(?:summe)?|totale|totaal|somme|suma|итого|合計|合计"
+)
+_HINT = re.compile(rf"\W*(?:{_SUM}|average|avg|mean)\b|.* total$", re.IGNORECASE)
+_ONLY_LABEL = re.compile(rf"\W*(?:{_SUM}|average|avg|mean)\W*", re.IGNORECASE)
+
+
+def drop_totals(table: pd.DataFrame, job: Job) -> pd.DataFrame:
+    if table.shape[1] < 2 or len(table) < 2:
+        return table
+    labels = _labels(table)
+    suspect = labels.notna().to_numpy()
+    if not suspect.any():
+        return table
+    n_numbers, n_sums, n_means, n_gaps = _evidence(table, suspect)
+    only_label = labels.str.fullmatch(_ONLY_LABEL).to_numpy(dtype=bool)
+    at_end = np.minimum.accumulate(suspect[::-1])[::-1]
+    closes = only_label & at_end & ~labels.duplicated(keep=False).to_numpy()
+    adds_up = 2 * n_sums > n_numbers
+    # A row called "Total Wine", or nothing, must also lack something that real rows have.
+    totals = adds_up & (only_label | (n_gaps > 0) | (at_end & (n_sums == n_numbers)))
+    totals |= closes & (n_sums + n_means + n_gaps > 0)
+    unsure = closes & ~totals & (n_numbers > 0) & ~table.index.isin(list(job.keep_rows))
+    if unsure.any():
+        row = table.index[unsure][0]
+        raise ValueError(
+            f"The row called {labels[row]!r} on {job.at([row])} is not the sum or mean of the "
+            f"others. Pass skip_rows=[{row}] to leave it out, or keep_rows=[{row}] if it is data."
+        )
+    return leave_out(table, table.index[totals], "totals", job)
+
+
+def _labels(table: pd.DataFrame) -> pd.Series:
+    """The first cell of each row that may be a total, and NaN for all other rows."""
+    labels = np.full(len(table), None, dtype=object)
+    undecided = np.ones(len(table), dtype=bool)
+    for _, cells in table.items():
+        if cells.dtype == "category" and undecided.any():
+            column = Column("", cells[undecided])
+            codes, distinct = shapes(column.texts)
+            hints = np.array([bool(_HINT.match(shape)) for shape in distinct], dtype=bool)[codes]
+            found = np.flatnonzero(undecided)[spread(hints, column.codes, False)]
+            labels[found] = cells.iloc[found]
+        undecided &= cells.isna().to_numpy()
+    first = next((cells for _, cells in table.items() if cells.notna().any()), table.iloc[:, 0])
+    if labels[-1] is None and len(table) > 3 and first.isna().sum() == pd.isna(first.iloc[-1]) == 1:
+        labels[-1] = ""  # a sum without a label
+    return pd.Series(labels, table.index, dtype="str")
+
+
+def _evidence(table: pd.DataFrame, suspect: np.ndarray) -> np.ndarray:
+    """For each suspect row: how many numbers it has, how many of them are sums or means of other
+    rows, and how many cells it lacks that all other rows have."""
+    counts = np.zeros((4, len(table)), dtype=int)
+    for _, cells in table.items():
+        own = _as_numbers(cells[suspect])
+        start = _as_numbers(cells[~suspect].head(50))
+        if np.isnan(own).all():
+            lacks = cells.isna().to_numpy()[suspect] | (len(start) and not np.isnan(start).any())
+            counts[3, suspect] += lacks & cells[~suspect].notna().all()
+            continue
+        values = _as_numbers(cells)
+        own, data = values[suspect], np.where(suspect, np.nan, values)
+        above, n_above = np.nancumsum(data), np.cumsum(~np.isnan(data))
+        sums = [
+            (above[suspect], n_above[suspect]),
+            (np.diff(above[suspect], prepend=0), np.diff(n_above[suspect], prepend=0)),
+            (above[-1], n_above[-1]),
+        ]
+        matches = [np.isclose(own, total, rtol=1e-3, atol=0) & (n > 1) for total, n in sums]
+        counts[0, suspect] += ~np.isnan(own)
+        counts[1, suspect] += np.any(matches, axis=0) & (own != 0)
+        counts[2, suspect] += np.isclose(own, above[-1] / max(n_above[-1], 1), rtol=0.01, atol=0)
+    return counts
+
+
+def _as_numbers(cells: pd.Series) -> np.ndarray:
+    if cells.dtype == float:
+        return cells.to_numpy()
+    numbers = Numbers(column := Column("", cells))
+    return spread(numbers.read([*numbers.possible_marks(), "."][0]), column.codes, np.nan)
