@@ -1,0 +1,97 @@
+"""Figures in the course's style, which show themselves in a notebook with their description."""
+
+import html
+import io
+from base64 import b64encode
+from typing import Any
+
+import matplotlib.pyplot as plt
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from PIL import Image
+
+from knnlab.plot.description import describe
+from knnlab.plot.style import COLORS
+
+_DPI = 176  # shown at half size, which is sharp on dense screens
+_STYLE: dict[Any, Any] = {
+    "axes.prop_cycle": plt.cycler(color=COLORS),
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+}
+_UNSEEN = "position:absolute;width:1px;height:1px;overflow:hidden;clip:rect(0,0,0,0)"
+
+
+class DescribedFigure(Figure):
+    """A figure whose `repr` says in words what it shows."""
+
+    def __repr__(self) -> str:
+        return describe(self)
+
+    def png(self) -> bytes:
+        """The picture at double size, in 256 colors. The same figure gives the same bytes."""
+        full, small = io.BytesIO(), io.BytesIO()
+        self.savefig(full, format="png", dpi=_DPI, bbox_inches="tight", transparent=False)
+        # Laying out a second time would start from this layout and move things slightly.
+        self.set_layout_engine("none")
+        picture = Image.open(full).convert("RGB")
+        picture.quantize(method=Image.Quantize.FASTOCTREE).save(small, format="png")
+        return small.getvalue()
+
+    def _ipython_display_(self) -> None:
+        from IPython.display import display
+
+        plt.close(self)  # or the notebook would show it again when the cell ends
+        png, words = self.png(), repr(self)
+        width, height = Image.open(io.BytesIO(png)).size
+        display(
+            {"image/png": b64encode(png).decode(), "text/plain": words},
+            metadata={"image/png": {"alt": words, "width": width // 2, "height": height // 2}},
+            raw=True,
+        )
+        # JupyterLab ignores the alt text above, so screen readers get the words after the image.
+        hidden = (
+            f'<span class="sr-only mathjax_ignore" style="{_UNSEEN}">{html.escape(words)}</span>'
+        )
+        display({"text/html": hidden}, raw=True)
+
+
+class DescribedAxes(Axes):
+    """Axes that show their figure when they are the last value of a notebook cell."""
+
+    def _ipython_display_(self) -> None:
+        from IPython.display import display
+
+        display(self.get_figure(root=True))
+
+
+def subplots(
+    nrows: int = 1, ncols: int = 1, *, figsize: tuple[float, float] | None = None, **options: Any
+) -> tuple[DescribedFigure, Any]:
+    """Like `plt.subplots`, but in the course's style and with a description of what is drawn.
+
+    Use it for panels, for plain matplotlib, and for scikit-learn's displays. Give each series a
+    `label=`, which the description uses. In a notebook, end the cell with `fig` or `ax`.
+    Further options, such as `sharey=True`, go to `plt.subplots`.
+
+    >>> fig, ax = subplots()
+    >>> _ = ax.plot([1, 3, 5], [0.9, 0.95, 0.8], label="validation")
+    >>> _ = ax.set(title="Three is best", xlabel="k", ylabel="accuracy")
+    >>> fig  # doctest: +ELLIPSIS
+    Figure: Three is best. Across: k. Up: accuracy.
+    validation: a line through (1, 0.9), (3, 0.95), (5, 0.8).
+    Data checksum ...
+    >>> plt.close(fig)
+    """
+    if figsize is None:
+        width = min(6.8 + 2 * (ncols - 1), 10.5)
+        figsize = (width, 4.4 if nrows == ncols == 1 else nrows * min(width / ncols, 3.6) + 0.6)
+    options["subplot_kw"] = {"axes_class": DescribedAxes, **options.get("subplot_kw", {})}
+    options.setdefault("layout", "compressed")
+    with plt.rc_context(_STYLE):
+        figure, axes = plt.subplots(
+            nrows, ncols, figsize=figsize, FigureClass=DescribedFigure, **options
+        )
+    assert isinstance(figure, DescribedFigure)
+    return figure, axes
