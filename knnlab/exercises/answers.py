@@ -73,7 +73,9 @@ def show(value: Any) -> str:
     """A short text form that is the same under every version of numpy."""
     if isinstance(value, pd.DataFrame | pd.Series):
         text = value.to_string(max_rows=12)
-    elif isinstance(value, np.ndarray | np.generic):
+    elif isinstance(value, np.ndarray):
+        text = f"np.array({show(value.tolist())})"
+    elif isinstance(value, np.generic):
         text = show(value.tolist())
     elif isinstance(value, list | tuple):
         inside = ", ".join(show(item) for item in value[:LONGEST_SHOWN])

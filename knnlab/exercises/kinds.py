@@ -93,7 +93,8 @@ class _Called(Exercise):
         if all(result is None for result in results):
             return Feedback(self.name, "not_attempted", "Your function does not `return` anything.")
         if any(_holds_dots(result) for result in results):
-            return Feedback(self.name, "not_attempted", _FILL_IN)
+            message = "Your function returns `...`. Fill in the blanks in everything that it uses."
+            return Feedback(self.name, "not_attempted", message)
         return self._assess_results(inputs, results)
 
     @abstractmethod

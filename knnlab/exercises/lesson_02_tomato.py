@@ -16,15 +16,12 @@ def vote(labels: list[str]) -> str:
 
 
 def nearest_foods(table: pd.DataFrame, k: int, ascending: bool = True) -> list[str]:
-    return list(table.sort_values("distance", ascending=ascending)["ingredient"][:k])
+    return list(table.sort_values("distance", ascending=ascending).index[:k])
 
 
 def tables_of_distances() -> list[tuple[pd.DataFrame, int]]:
     table = pd.DataFrame(
-        {
-            "ingredient": ["fig", "egg", "pea", "kale", "plum"],
-            "distance": [4.0, 2.5, 1.0, 6.0, 0.5],
-        }
+        {"distance": [4.0, 2.5, 1.0, 6.0, 0.5]}, index=["fig", "egg", "pea", "kale", "plum"]
     )
     return [(table.head(3), 2), (table, 3), (table, 1)]
 
@@ -143,7 +140,7 @@ EXERCISES = [
         inputs=tables_of_distances,
         mistakes={
             "starter": (
-                lambda table, k: table["ingredient"][:k],
+                lambda table, k: table.index[:k],
                 "The bug is still there: these are the first rows of the table, not the nearest.",
             ),
             "farthest": (
@@ -151,7 +148,7 @@ EXERCISES = [
                 "These are the farthest foods. Near means a small distance.",
             ),
             "sorted_by_name": (
-                lambda table, k: sorted(table["ingredient"])[:k],
+                lambda table, k: sorted(table.index)[:k],
                 "These are the first names in the alphabet. Which column says how near a food is?",
             ),
         },

@@ -1,0 +1,1 @@
+"""The lesson sources, and the code that builds them into notebooks."""
