@@ -1,0 +1,48 @@
+"""Running JupyterLab from this Python environment."""
+
+import os
+import sys
+import sysconfig
+from pathlib import Path
+
+_OFFLINE = {
+    "LabApp.news_url": "None",
+    "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
+    "LabApp.extension_manager": "readonly",
+}
+
+
+def prefer_this_environment() -> None:
+    """Put this environment's kernel, extensions and commands ahead of any others on the computer.
+
+    Otherwise a kernel called python3 that Anaconda once registered would run the lessons.
+    """
+    first = {
+        "JUPYTER_PATH": str(Path(sys.prefix, "share", "jupyter")),
+        "PATH": sysconfig.get_path("scripts"),
+    }
+    for variable, folder in first.items():
+        os.environ[variable] = os.pathsep.join(filter(None, [folder, os.environ.get(variable)]))
+
+
+def takes_value(word: str) -> bool:
+    """Whether `word` is one of JupyterLab's options, and the word after it is its value."""
+    if not word.startswith("-") or "=" in word:
+        return False
+    from jupyterlab.labapp import LabApp
+
+    return word.lstrip("-") not in LabApp.flags
+
+
+def launch(folder: Path, notebook: str, options: list[str]) -> None:
+    """Serve `folder` until the user stops the server. `options` win over the settings here."""
+    prefer_this_environment()
+    from jupyterlab.labapp import LabApp
+
+    settings = {"ServerApp.root_dir": str(folder), "LabApp.default_url": f"/lab/tree/{notebook}"}
+    given = [option.lstrip("-").partition("=")[0] for option in options]
+    taken = {LabApp.aliases.get(name, name) for name in given}
+    ours = [
+        f"--{name}={value}" for name, value in (settings | _OFFLINE).items() if name not in taken
+    ]
+    LabApp.launch_instance(ours + options)

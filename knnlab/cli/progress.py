@@ -1,0 +1,151 @@
+"""knnlab progress: which exercises are solved, for one learner or for a class."""
+
+import os
+import textwrap
+from argparse import ArgumentParser
+from collections import Counter
+from collections.abc import Iterable
+from itertools import zip_longest
+from pathlib import Path
+
+from knnlab.cli import course
+from knnlab.cli.course import Lesson
+from knnlab.cli.files import DEFAULT_FOLDER, default_folder
+from knnlab.cli.learners import Learner, find_learners
+from knnlab.cli.terminal import printable
+from knnlab.exercises import find
+from knnlab.report import counted, named
+
+_MARKS = {"right": "+", "mistake": "x", "wrong": "x", "not_attempted": "."}
+_MOST_LISTED = 10
+_CAVEAT = (
+    "This is self-reported progress, not grading. It shows the outputs as they were last saved,\n"
+    "and learners have the solutions."
+)
+
+
+def run(parser: ArgumentParser, arguments: list[str]) -> int:
+    parser.epilog = _CAVEAT
+    parser.add_argument(
+        "folders",
+        nargs="*",
+        type=Path,
+        metavar="FOLDER",
+        help=f"a learner's folder or notebook, or a folder of folders; default: {DEFAULT_FOLDER}",
+    )
+    paths = parser.parse_args(arguments).folders or [default_folder()]
+    notes: list[str] = []
+    found = [learner for path in paths for learner in find_learners(path.expanduser(), notes)]
+    learners = list({learner.path.resolve(): learner for learner in found}.values())
+    lessons = course.lessons()
+    if len(learners) == 1:
+        _show_learner(learners[0], lessons)
+    elif learners:
+        _show_class(learners, lessons)
+    notes += [note for learner in learners for note in _notes_on_copies(learner)]
+    for note in dict.fromkeys(notes):
+        print(printable(note))
+    if learners:
+        print(f"\n{_CAVEAT}" if notes else _CAVEAT)
+    return 0 if learners else 1
+
+
+def _show_learner(learner: Learner, lessons: list[Lesson]) -> None:
+    headings = _headings(lessons)
+    print(f"{printable(learner.path)}: {_solved(learner, headings)} of {len(headings)} solved\n")
+    rows = [
+        [
+            lesson.title,
+            f"{_solved(learner, lesson.exercises)}/{len(lesson.exercises)}",
+            " ".join(_MARKS[learner.verdict(name).outcome] for name in lesson.exercises),
+        ]
+        for lesson in lessons
+    ]
+    _show_table(rows)
+    print("Each mark is an exercise:  + solved   x not yet right   . not attempted\n")
+    for name, heading in headings.items():
+        verdict = learner.verdict(name)
+        if _MARKS[verdict.outcome] == "x":
+            print(f"{heading}\n{_message(name, verdict.mistake)}\n")
+
+
+def _show_class(learners: list[Learner], lessons: list[Lesson]) -> None:
+    headings = _headings(lessons)
+    groups = [*(lesson.exercises for lesson in lessons), headings]
+    print(f"Exercises solved by {len(learners)} learners\n")
+    rows = [
+        ["Lesson", *(lesson.number for lesson in lessons), "All"],
+        ["Out of", *(str(len(group)) for group in groups)],
+    ]
+    for name, learner in zip(_names(learners), learners, strict=True):
+        rows.append([name, *(str(_solved(learner, group)) for group in groups)])
+    _show_table(rows)
+
+    print("Learners who solved each exercise, in the lesson's order\n")
+    solvers = {name: sum(_solved(learner, [name]) for learner in learners) for name in headings}
+    _show_table(
+        [[each.title, *(str(solvers[name]) for name in each.exercises)] for each in lessons]
+    )
+
+    mistakes = Counter(
+        (name, verdict.mistake)
+        for name in headings
+        for verdict in (learner.verdict(name) for learner in learners)
+        if _MARKS[verdict.outcome] == "x"
+    )
+    print("Commonest mistakes\n" if mistakes else "No saved answer is wrong.\n")
+    for (name, mistake), count in mistakes.most_common(_MOST_LISTED):
+        print(f"{counted(count, 'learner')} at {headings[name]}\n{_message(name, mistake)}\n")
+
+
+def _headings(lessons: list[Lesson]) -> dict[str, str]:
+    return {
+        name: f"Lesson {lesson.number}, {heading}"
+        for lesson in lessons
+        for name, heading in lesson.exercises.items()
+    }
+
+
+def _solved(learner: Learner, exercises: Iterable[str]) -> int:
+    return sum(learner.verdict(name).outcome == "right" for name in exercises)
+
+
+def _message(exercise: str, mistake: str | None) -> str:
+    """The course's own words for a mistake. No text is taken from the learner's file."""
+    message = find(exercise).messages.get(mistake or "", "Not one of the known mistakes.")
+    return textwrap.fill(message, 92, initial_indent="    ", subsequent_indent="    ")
+
+
+def _names(learners: list[Learner]) -> list[str]:
+    """Each learner's path, without the beginning and the end that all of them share."""
+    paths = [Path(os.path.abspath(learner.path)).parts for learner in learners]
+    for end, rest in ((0, slice(1, None)), (-1, slice(-1))):
+        while min(map(len, paths)) > 1 and len({path[end] for path in paths}) == 1:
+            paths = [path[rest] for path in paths]
+    return [printable(Path(*path)) for path in paths]
+
+
+def _notes_on_copies(learner: Learner) -> list[str]:
+    """Copies that were worked in may be one learner's attempts, or the files of several."""
+    copies: dict[str, list[str]] = {}
+    for saved in learner.notebooks:
+        if saved.lesson and any(each.outcome != "not_attempted" for _, each in saved.verdicts):
+            copies.setdefault(saved.lesson, []).append(saved.path.name)
+    return [
+        f"In {learner.path}, {named(names)} count as one learner's work. "
+        "If they are not, give each learner a folder."
+        for names in copies.values()
+        if len(names) > 1
+    ]
+
+
+def _show_table(rows: list[list[str]]) -> None:
+    """Counts are set to the right of their columns, and everything else to the left."""
+    widths = [max(map(len, column)) for column in zip_longest(*rows, fillvalue="")]
+    for label, *values in rows:
+        cells = [
+            text.rjust(width) if text.isdigit() else text.ljust(width)
+            for text, width in zip(values, widths[1:], strict=False)
+        ]
+        print("  ".join([label.ljust(widths[0]), *cells]).rstrip())
+    print()

@@ -1,0 +1,120 @@
+import os
+
+import pytest
+from jupyterlab.labapp import LabApp
+
+from knnlab.cli import COMMANDS, course, main
+from knnlab.resources import bundled
+
+
+def files(folder):
+    paths = [path for path in folder.rglob("*") if path.is_file()]
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+def originals():
+    shipped = files(bundled("notebooks"))
+    return {name: data for name, data in shipped.items() if "." not in name.removesuffix(".ipynb")}
+
+
+@pytest.fixture(autouse=True)
+def launches(monkeypatch, tmp_path):
+    """The arguments that JupyterLab would get. test_cli_browser.py starts the real one."""
+    calls = []
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(os, "environ", dict(os.environ))
+    monkeypatch.setattr(LabApp, "launch_instance", calls.append)
+    return calls
+
+
+def test_copies_lessons_and_solutions_to_the_default_folder(tmp_path, launches):
+    assert main(["start", "--copy-only"]) == 0
+    assert files(tmp_path / "my_notebooks") == originals()
+    assert "solutions/02_tomato.ipynb" in originals()
+    assert not launches
+
+
+def test_from_inside_the_default_folder_makes_no_second_one(tmp_path, monkeypatch):
+    main(["start", "--copy-only"])
+    monkeypatch.chdir("my_notebooks")
+    main(["start", "--copy-only"])
+    assert files(tmp_path / "my_notebooks") == originals()
+
+
+def test_again_adds_what_is_missing_and_keeps_work(tmp_path, capsys):
+    folder = tmp_path / "Zoë's work" / "día 1"
+    main(["start", str(folder), "--copy-only"])
+    (folder / "02_tomato.ipynb").write_bytes(b"my work")
+    (folder / "solutions/02_tomato.ipynb").rename(folder / "old.ipynb")
+    before = files(folder)
+    main(["start", str(folder), "--copy-only"])
+    assert files(folder) == originals() | before
+    said = capsys.readouterr().out
+    assert "Added solutions/02_tomato.ipynb." in said and "fresh copy" in said
+
+
+@pytest.mark.parametrize("mishap", [KeyboardInterrupt(), OSError(28, "No space left on device")])
+def test_an_interrupted_copy_leaves_no_half_file(tmp_path, monkeypatch, mishap):
+    written = []
+
+    def fail_on_the_second(descriptor):
+        written.append(descriptor)
+        if len(written) == 2:
+            raise mishap
+
+    monkeypatch.setattr(os, "fsync", fail_on_the_second)
+    assert main(["start", "work", "--copy-only"]) != 0
+    first = course.notebooks()[0]
+    assert files(tmp_path / "work") == {first.name: first.read_bytes()}
+    assert main(["start", "work", "--copy-only"]) == 0
+    assert files(tmp_path / "work") == originals()
+
+
+def test_a_file_is_no_folder(tmp_path, capsys):
+    (tmp_path / "notes.ipynb").write_text("mine")
+    assert main(["start", "notes.ipynb"]) == 1
+    assert "notes.ipynb is a file" in capsys.readouterr().err
+    assert files(tmp_path) == {"notes.ipynb": b"mine"}
+
+
+def test_will_not_open_the_originals(capsys, launches):
+    assert main(["start", str(bundled("notebooks"))]) == 1
+    assert "originals" in capsys.readouterr().err and not launches
+
+
+@pytest.mark.parametrize(
+    ("typed", "folder", "passed_on"),
+    [
+        ("--port 9000", "my_notebooks", "--port 9000"),
+        ("work --port 9000", "work", "--port 9000"),
+        ("--port 9000 work", "work", "--port 9000"),
+        ("--port=9000 work", "work", "--port=9000"),
+        ("--no-browser work -y", "work", "--no-browser -y"),
+        ("--ServerApp.port_retries 0", "my_notebooks", "--ServerApp.port_retries 0"),
+    ],
+)
+def test_further_options_go_to_jupyterlab(tmp_path, launches, typed, folder, passed_on):
+    assert main(["start", *typed.split()]) == 0
+    [arguments] = launches
+    assert os.listdir(tmp_path) == [folder]
+    assert f"--ServerApp.root_dir={tmp_path / folder}" in arguments
+    assert " ".join(arguments).endswith(passed_on)
+
+
+def test_an_option_replaces_our_setting_of_it(launches):
+    main(["start", "--LabApp.default_url", "/lab", "--notebook-dir=."])
+    assert not [word for word in launches[0] if "tree" in word or "root_dir" in word]
+
+
+@pytest.mark.parametrize("typed", ["start my work", "start --copy-only --port 1", "strat"])
+def test_a_mistyped_command_does_nothing(tmp_path, typed):
+    with pytest.raises(SystemExit, match="2"):
+        main(typed.split())
+    assert not os.listdir(tmp_path)
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_help_is_given_for_each_command(command, capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main([command, "--help"])
+    assert f"usage: knnlab {command}" in capsys.readouterr().out
