@@ -228,7 +228,12 @@ def alone() -> None:
     def timed(work: str, run: Callable) -> None:
         row(work, duration(race(run)[0][0]))
 
-    for code in ("pass", "import knnlab", "from knnlab import KNNClassifier", "import sklearn.base"):
+    for code in (
+        "pass",
+        "import knnlab",
+        "from knnlab import KNNClassifier",
+        "import sklearn.base",
+    ):
         timed(f'`python -c "{code}"`', partial(subprocess.run, [sys.executable, "-c", code]))
     for name in ("penguins", "letters"):
         table, target = knnlab.load(name), TARGETS[name]

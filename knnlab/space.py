@@ -44,6 +44,9 @@ class Space:
                 "holds categories. Leave it out, or use metric='gower'."
             )
 
+        if 0 < metric.p < np.log10(rows.shape[1]) / 100:
+            raise ValueError(f"p={metric.p:g} is so small that distances overflow. Try p=0.1.")
+
         self._rows = rows
         self.has_holes = bool(np.isnan(rows.min()))
         empty = np.isnan(rows).all(axis=0) if self.has_holes else False

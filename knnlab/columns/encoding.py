@@ -182,6 +182,7 @@ def _seconds(column: pd.Series) -> np.ndarray:
         if any(isinstance(cell, timedelta) for cell in column):
             column = pd.to_timedelta(column, errors="coerce")
     if column.dtype.kind != "m":
+        column = column if column.dtype.kind == "M" else column.astype(str)
         dates = pd.to_datetime(column, errors="coerce", format="ISO8601", utc=True)
         column = dates - pd.Timestamp("1970-01-01", tz="UTC").as_unit("s")
     return column.dt.total_seconds().to_numpy(dtype=float)

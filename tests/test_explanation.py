@@ -1,0 +1,100 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import knnlab
+from knnlab import KNNClassifier, KNNRegressor
+
+
+def tomato(k, **settings):
+    foods = knnlab.load("foods").set_index("ingredient")
+    model = KNNClassifier(k, scale=None, **settings)
+    model.fit(foods.drop(columns="food_type"), foods["food_type"])
+    return model.explain({"sweetness": 6, "crunchiness": 4})
+
+
+def test_the_tomato_at_k_5_shares_the_last_vote():
+    why = tomato(5)
+    assert why.votes.to_dict() == {"fruit": 2.5, "protein": 1.5, "vegetable": 1}
+    assert list(why.neighbors.index) == ["orange", "grape", "nuts", "green bean", "bacon", "banana"]
+    assert why.neighbors.loc["banana"].tolist() == [10, 1, "fruit", 5, 0.5]
+    assert why.notes == ["2 rows tie at distance 5.00, so they share the last vote equally."]
+
+
+@pytest.mark.parametrize(
+    ("metric", "share"),
+    [("euclidean", 9 / 13), ("manhattan", 3 / 5), ("chebyshev", 1), ("hamming", 1 / 2)],
+)
+def test_contributions_are_each_columns_share(metric, share):
+    shares = tomato(10, metric=metric).contributions.loc["nuts"]
+    assert shares.tolist() == pytest.approx([share, 1 - share])
+
+
+@pytest.mark.parametrize(
+    ("points", "labels", "winner", "reason"),
+    [
+        ([1, 2], "ba", "b", "it has the nearest voter"),
+        ([1, -1, 9], "abb", "b", "it is commoner in the training rows"),
+        ([1, -1], "ba", "a", "it comes first in sorted order"),
+    ],
+)
+def test_it_says_which_step_broke_a_tied_vote(points, labels, winner, reason):
+    why = KNNClassifier(2).fit([[x] for x in points], list(labels)).explain([0])
+    assert why.prediction == winner
+    assert reason in repr(why)
+
+
+def test_it_says_that_a_category_is_new():
+    why = KNNClassifier(2).fit({"color": ["red", "blue"]}, ["a", "b"]).explain({"color": "green"})
+    assert why.neighbors["distance"].tolist() == [1, 1]
+    assert "green (color) is new" in repr(why)
+
+
+def test_it_shows_original_values_and_says_what_was_filled_in():
+    table = pd.DataFrame(
+        {"age": [20, None, 40], "on": pd.to_datetime(["2020-01-01", "2020-01-05", "2020-03-01"])},
+        index=["M-1", "M-2", "M-3"],
+    ).assign(city=["Lyon", "Bern", None], member_id=[7, 8, 9])
+    why = KNNRegressor(3).fit(table, [1, 2, 6]).explain({"age": 25, "on": None, "city": None})
+    pd.testing.assert_frame_equal(why.neighbors.loc[table.index, table.columns], table)
+    assert why.prediction == 3
+    assert why.notes == [
+        "Missing in the query, so filled with the training median: on = 2020-01-05.",
+        "Missing in the query, which is a category of its own: city.",
+        "Missing in a voter, so filled with the training median: age.",
+    ]
+
+
+def test_a_users_column_called_distance_is_kept_apart():
+    table = pd.DataFrame({"distance": [10, 20]})
+    why = KNNClassifier(1, scale=None).fit(table, pd.Series(["a", "b"], name="vote")).explain([13])
+    assert why.neighbors.iloc[0].to_dict() == {
+        "distance (column)": 10,
+        "vote (target)": "a",
+        "distance": 3,
+        "vote": 1,
+    }
+
+
+def test_it_stays_short_with_100_columns_and_1000_tied_rows():
+    why = KNNClassifier().fit(np.ones((1000, 100)), np.arange(1000) % 3).explain(np.ones(100))
+    assert why.neighbors.shape == (1000, 103)
+    lines = repr(why).splitlines()
+    assert len(lines) < 30
+    assert max(map(len, lines)) < 120
+    assert "1,000 rows tie at distance 0.00" in repr(why)
+
+
+def test_users_text_stays_text_in_html():
+    table = pd.DataFrame({"<i>": ["<script>", "$5 to $10"]}, index=["<u>", "_other"])
+    html = KNNClassifier(2).fit(table, ["<b>", "<b>"]).explain({"<i>": "<img>"})._repr_html_()
+    for tag in ("i", "script", "u", "b", "img"):
+        assert f"<{tag}>" not in html
+        assert f"&lt;{tag}&gt;" in html
+    assert "$5 to $10" in html
+    assert "mathjax_ignore" in html
+
+
+def test_it_takes_one_row():
+    with pytest.raises(ValueError, match="explain takes one row, but got 2"):
+        KNNClassifier(1).fit([[0], [1]], [0, 1]).explain([[0], [1]])
