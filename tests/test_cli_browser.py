@@ -64,6 +64,7 @@ def test_a_fresh_copy_shows_its_stored_outputs_and_runs_in_this_environment(brow
     )
     assert prefix == repr(sys.prefix)
     assert lab.outside_requests == []
+    assert not lab.page.get_by_text("Jupyter news").count()
     lab.close()
 
 

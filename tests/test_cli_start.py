@@ -23,7 +23,7 @@ def launches(monkeypatch, tmp_path):
     calls = []
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(os, "environ", dict(os.environ))
-    monkeypatch.setattr(LabApp, "launch_instance", calls.append)
+    monkeypatch.setattr(LabApp, "launch_instance", lambda words, **_: calls.append(words))
     return calls
 
 

@@ -45,4 +45,6 @@ def launch(folder: Path, notebook: str, options: list[str]) -> None:
     ours = [
         f"--{name}={value}" for name, value in (settings | _OFFLINE).items() if name not in taken
     ]
-    LabApp.launch_instance(ours + options)
+    # With the news off, JupyterLab would still open by asking whether to fetch it.
+    page = {"disabledExtensions": {"@jupyterlab/apputils-extension:announcements": True}}
+    LabApp.launch_instance(ours + options, tornado_settings={"page_config_data": page})
