@@ -51,7 +51,7 @@ def require_axes(table: pd.DataFrame, wanted: int) -> pd.DataFrame:
         if column.isna().all():
             raise ValueError(f"Column {name!r} has no values to draw.")
         if not (is_date(column) or types.is_any_real_numeric_dtype(column)):
-            raise ValueError(f"Column {name!r} holds categories. An axis needs numbers or dates.")
+            raise ValueError(f"Column {name!r} holds neither numbers nor dates, as an axis must.")
     return table
 
 

@@ -24,6 +24,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import FixedLocator
 
 from knnlab.plot.style import NamedColors
+from knnlab.report import counted
 
 DECORATION = "decoration"  # the gid of an artist that needs no words
 _LISTED = 12  # longer lists are cut short, and the checksum stands for the rest
@@ -77,10 +78,6 @@ def _sentence(text: str) -> str:
     return text if text.endswith((".", "?", "!")) else text + "."
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def _listing(items: Sequence[str]) -> str:
     rest = f" and {len(items) - _LISTED:,} more" if len(items) > _LISTED else ""
     return ", ".join(items[:_LISTED]) + rest
@@ -114,7 +111,8 @@ def _heading(ax: Axes) -> str:
     for direction, axis in (("Across", ax.xaxis), ("Up", ax.yaxis)):
         words = axis.get_label_text() + " (log scale)" * (axis.get_scale() == "log")
         if ax.images and (names := _tick_names(axis)):
-            words += f" ({_listing(list(names.values()))})"
+            listed = _listing(list(names.values()))
+            words = f"{words} ({listed})" if words else listed
         if words:
             parts.append(f"{direction}: {words}")
     return " ".join(map(_sentence, parts))
@@ -148,7 +146,7 @@ def _bars(group: BarContainer, ax: Axes) -> tuple[str, np.ndarray]:
         f"{_say(length)} ({names[center]})" if center in names else _say(length)
         for center, length in zip(centers, lengths, strict=True)
     ]
-    words = f"{_count(len(items), 'bar')} of {_listing(items)}"
+    words = f"{counted(len(items), 'bar')} of {_listing(items)}"
     if not names:
         words += f", placed at {_range(centers)}"
     return words, np.array([centers, lengths])
@@ -160,17 +158,28 @@ def _image(image: AxesImage | QuadMesh) -> tuple[str, np.ndarray]:
     if isinstance(image.cmap, NamedColors):
         shares = [(name, np.mean(cells == code)) for code, name in enumerate(image.cmap.names)]
         content = _listing([f"{name} {share:.0%}" for name, share in shares if share])
+        if len(cells) <= _LISTED:
+            content += "; " + "; ".join(_runs(row, image.cmap.names) for row in cells)
     elif cells.ndim == 2 and cells.size <= 25:
         content = "rows " + "; ".join(", ".join(map(_say, row)) for row in cells)
     else:
         content = f"values {_range(cells)}"
-    return f"a {size} grid with {content}", cells
+    return f"a grid of {size} with {content}", cells
+
+
+def _runs(row: np.ndarray, names: list[str]) -> str:
+    """Where the first few stretches of equal cells lie in one strip."""
+    stretches = np.split(np.arange(len(row)), np.flatnonzero(np.diff(row)) + 1)
+    words = [f"{names[int(row[at[0]])]} {_range(at)}" for at in stretches if row[at[0]] >= 0]
+    return ", ".join(words[:3]) + " and so on" * (len(words) > 3)
 
 
 def _outline_of(artist: Artist) -> tuple[str, np.ndarray]:
     """What kind of shape an artist is, and its points."""
     if isinstance(artist, Line2D):
-        return "points" if artist.get_linestyle() == "None" else "line", artist.get_xydata()
+        return "points" if artist.get_linestyle() == "None" else "line", np.asarray(
+            artist.get_xydata()
+        )
     if isinstance(artist, PathCollection):
         return "points", np.ma.filled(artist.get_offsets(), np.nan)
     if isinstance(artist, Patch):
@@ -183,7 +192,7 @@ def _outline_of(artist: Artist) -> tuple[str, np.ndarray]:
 
 def _shape(artist: Artist, ax: Axes) -> tuple[str, np.ndarray]:
     kind, points = _outline_of(artist)
-    points = points[np.isfinite(points).all(axis=1)]
+    given, points = len(points), points[np.isfinite(points).all(axis=1)]
     x, y = rounded(points[:, 0]), rounded(points[:, 1])
     values = np.array([x, y])
     if not len(points):
@@ -199,11 +208,13 @@ def _shape(artist: Artist, ax: Axes) -> tuple[str, np.ndarray]:
     extent = f"spanning {_range(x, ax.xaxis)} across and {_range(y, ax.yaxis)} up"
     if kind not in ("points", "line"):
         return f"a {kind} {extent}", values
-    if len(x) <= 6:
-        start = f"{_count(len(x), 'point')} at" if kind == "points" else "a line through"
+    if kind == "line" and len(x) < given:
+        words = f"a line in parts, {extent}"
+    elif len(x) <= 6:
+        start = f"{counted(len(x), 'point')} at" if kind == "points" else "a line through"
         words = f"{start} {', '.join(map(at, range(len(x))))}"
     elif kind == "points":
-        words = f"{_count(len(x), 'point')} {extent}, the first at {at(0)}"
+        words = f"{counted(len(x), 'point')} {extent}, the first at {at(0)}"
     elif at(0) == at(-1):
         words = f"a closed line {extent}"
     else:

@@ -57,7 +57,7 @@ def k_curve(
     ax.grid(axis="y", color=PALE, lw=0.6)
     if title is None:
         title = f"The best k is {best}, with a mean {score} of {round(means[best], 9):.3f}"
-    return finish(ax, title)
+    return finish(ax, title, ["The best k is the largest tried."] * int(best == ks[-1] > ks[0]))
 
 
 def folds(

@@ -8,6 +8,7 @@ from typing import Any
 import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from PIL import Image
 
 from knnlab.plot.description import describe
@@ -35,8 +36,10 @@ class DescribedFigure(Figure):
         self.savefig(full, format="png", dpi=_DPI, bbox_inches="tight", transparent=False)
         # Laying out a second time would start from this layout and move things slightly.
         self.set_layout_engine("none")
-        picture = Image.open(full).convert("RGB")
-        picture.quantize(method=Image.Quantize.FASTOCTREE).save(small, format="png")
+        picture = Image.open(full).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
+        # Merging similar colors leaves the background a shade short of white.
+        picture.putpalette([255 if level > 252 else level for level in picture.getpalette() or []])
+        picture.save(small, format="png")
         return small.getvalue()
 
     def _ipython_display_(self) -> None:
@@ -73,7 +76,7 @@ def subplots(
 
     Use it for panels, for plain matplotlib, and for scikit-learn's displays. Give each series a
     `label=`, which the description uses. In a notebook, end the cell with `fig` or `ax`.
-    Further options, such as `sharey=True`, go to `plt.subplots`.
+    Further options, such as `sharey=True`, go to `Figure.subplots`.
 
     >>> fig, ax = subplots()
     >>> _ = ax.plot([1, 3, 5], [0.9, 0.95, 0.8], label="validation")
@@ -88,10 +91,9 @@ def subplots(
         width = min(6.8 + 2 * (ncols - 1), 10.5)
         figsize = (width, 4.4 if nrows == ncols == 1 else nrows * min(width / ncols, 3.6) + 0.6)
     options["subplot_kw"] = {"axes_class": DescribedAxes, **options.get("subplot_kw", {})}
-    options.setdefault("layout", "compressed")
-    with plt.rc_context(_STYLE):
-        figure, axes = plt.subplots(
-            nrows, ncols, figsize=figsize, FigureClass=DescribedFigure, **options
-        )
+    layout = options.pop("layout", ConstrainedLayoutEngine(h_pad=0.08, w_pad=0.08, compress=True))
+    # Outside rc_context, which would undo the set-up that a notebook's first figure triggers.
+    figure = plt.figure(figsize=figsize, layout=layout, FigureClass=DescribedFigure)
     assert isinstance(figure, DescribedFigure)
-    return figure, axes
+    with plt.rc_context(_STYLE):
+        return figure, figure.subplots(nrows, ncols, **options)

@@ -11,11 +11,16 @@ import matplotlib.dates as mdates
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
+from matplotlib.container import Container
+from matplotlib.lines import Line2D
 
 from knnlab.plot.coordinates import is_date
 from knnlab.plot.description import series_name
 from knnlab.plot.figure import DescribedFigure, subplots
 from knnlab.plot.style import GRAY
+
+_LEGEND_WIDTH = 28  # characters
 
 
 def axes_or_new(ax: Axes | None, figsize: tuple[float, float] | None = None) -> Axes:
@@ -85,31 +90,51 @@ def _wrap(text: str, width: float) -> str:
 
 
 def _legend(ax: Axes, keys: Sequence[Any]) -> None:
-    """A legend outside the data: to the right of one plot, or shared below several."""
+    """A legend outside the data. Panels share one below them, if it would be true of them all."""
     figure, spec = ax.figure, ax.get_subplotspec()
     panels = spec is not None and spec.get_topmost_subplotspec().get_geometry()[:2] != (1, 1)
-    shared = panels and isinstance(figure, DescribedFigure) and figure.get_constrained_layout()
-    artists = [
-        artist
-        for panel in (figure.axes if shared else [ax])
-        for artist in (*panel.collections, *panel.containers, *panel.lines)
+    if panels and isinstance(figure, DescribedFigure) and figure.get_constrained_layout():
+        figure.legends.clear()
+        series = [artist for panel in figure.axes for artist in _named_series(panel)]
+        looks = {(series_name(artist), _color(artist)) for artist in series}
+        if (
+            not keys
+            and len(looks) == len(dict(looks))
+            and not any(map(Axes.get_legend, figure.axes))
+        ):
+            longest = max((len(name) for name, _ in looks), default=0)
+            columns = int(figure.get_figwidth() / (0.7 + 0.075 * min(longest, _LEGEND_WIDTH)))
+            _add_legend(figure, series, loc="outside lower center", ncols=max(columns, 1))
+            return
+        for panel in figure.axes:
+            if panel is not ax and not panel.get_legend():
+                _legend_beside(panel, _named_series(panel))
+    _legend_beside(ax, [*_named_series(ax), *keys])
+
+
+def _named_series(ax: Axes) -> list[Any]:
+    return [
+        artist for artist in (*ax.collections, *ax.containers, *ax.lines) if series_name(artist)
     ]
-    entries = {series_name(artist): artist for artist in [*artists, *keys] if series_name(artist)}
+
+
+def _color(artist: Any) -> str:
+    artist = artist[0] if isinstance(artist, Container) else artist
+    return str(artist.get_color() if isinstance(artist, Line2D) else artist.get_facecolor())
+
+
+def _legend_beside(ax: Axes, series: list[Any]) -> None:
+    _add_legend(ax, series, loc="upper left", bbox_to_anchor=(1, 1), ncols=1 + len(series) // 17)
+
+
+def _add_legend(owner: Any, series: list[Any], **place: Any) -> None:
+    entries = {_wrap(series_name(artist), _LEGEND_WIDTH): artist for artist in series}
     if not entries:
         return
-    handles = list(entries.values())
-    names = [_wrap(name, 28) for name in entries]
-    if shared:
-        figure.legends.clear()
-        fitting = int(figure.bbox.width / figure.dpi / (0.7 + 0.075 * max(map(len, names))))
-        legend = figure.legend(handles, names, loc="outside lower center", ncols=max(fitting, 1))
-    else:
-        columns = 1 + len(names) // 17
-        legend = ax.legend(handles, names, loc="upper left", bbox_to_anchor=(1, 1), ncols=columns)
-    legend.set_frame_on(False)
+    legend = owner.legend(entries.values(), list(entries), frameon=False, fontsize=9.5, **place)
     for text in legend.get_texts():
-        text.set(parse_math=False, fontsize=9.5)
+        text.set_parse_math(False)
     for key in legend.legend_handles:
-        if hasattr(key, "set_sizes"):  # the faint specks of a large table make a poor key
+        if isinstance(key, PathCollection):  # the faint specks of a large table make a poor key
             key.set_sizes(np.clip(key.get_sizes(), 40, 130))
             key.set_alpha(1)

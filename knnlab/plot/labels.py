@@ -28,7 +28,7 @@ class PointLabels(Artist):
     def __init__(self, ax: Axes, points: np.ndarray, texts: Sequence[str]) -> None:
         super().__init__()
         self.set_in_layout(False)
-        self.labels = [
+        self.labels: list[Any] = [
             ax.annotate(
                 text,
                 tuple(point),
@@ -95,5 +95,5 @@ def _marker_boxes(ax: Axes, pixels: float) -> np.ndarray:
 def _line_boxes(ax: Axes) -> np.ndarray:
     """Points along every line, as boxes of no size."""
     paths = [line.get_transform().transform_path(line.get_path()) for line in ax.lines]
-    dense = [path.interpolated(1 + 40 // len(path)).vertices for path in paths if len(path)]
+    dense = [path.interpolated(1 + 2000 // len(path)).vertices for path in paths if len(path)]
     return np.tile(np.vstack([np.empty((0, 2)), *dense]), 2)

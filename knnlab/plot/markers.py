@@ -9,12 +9,19 @@ from matplotlib.axes import Axes
 from knnlab.plot.coordinates import column_or_values
 from knnlab.plot.labels import MAX_LABELS
 from knnlab.plot.style import COLORS, GRAY, INK, MAX_CLASSES, class_styles
+from knnlab.report import counted
+
+
+def in_view(ax: Axes, points: np.ndarray) -> np.ndarray:
+    """Whether each point lies within the limits of the axes."""
+    low, high = np.transpose([ax.get_xlim(), ax.get_ylim()])
+    return ((points >= low) & (points <= high)).all(axis=1)
 
 
 def marker_look(rows: int) -> dict[str, Any]:
     """Options for `Axes.scatter`: the more rows, the smaller and fainter their markers."""
     return {
-        "s": float(np.clip(420 / np.sqrt(rows), 4, 60)),
+        "s": float(np.clip(420 / np.sqrt(max(rows, 1)), 4, 60)),
         "alpha": 1 if rows <= 1000 else 0.6,
         "edgecolors": "white",
         "linewidths": 0.5 if rows <= 1000 else 0,
@@ -34,16 +41,19 @@ def classes_of(y: pd.Series) -> dict[Any, tuple[str, str]]:
 
 
 def draw_rows(ax: Axes, points: np.ndarray, y: pd.Series | None, quantity: bool = False) -> None:
-    """Draw each row in the style of its class, or shaded by its amount."""
-    look = marker_look(len(points))
+    """Draw each row in the style of its class, or shaded by its amount. Set the limits first."""
+    look = marker_look(in_view(ax, points).sum())
     drawn = ~np.isnan(points).any(axis=1)
     if y is None:
         ax.scatter(*points[drawn].T, color=COLORS[0], **look)
         return
     known = y.notna().to_numpy()
     if quantity:
+        across, up = points.T
         shades = y[drawn & known].to_numpy(dtype=float)
-        markers = ax.scatter(*points[drawn & known].T, c=shades, cmap="viridis", **look)
+        markers = ax.scatter(
+            across[drawn & known], up[drawn & known], c=shades, cmap="viridis", **look
+        )
         bar = ax.figure.colorbar(markers, ax=ax, location="bottom", shrink=0.6, aspect=30)
         bar.set_label(target_name(y), parse_math=False)
     else:
@@ -58,7 +68,15 @@ def draw_rows(ax: Axes, points: np.ndarray, y: pd.Series | None, quantity: bool 
 def draw_query(ax: Axes, point: np.ndarray, name: str) -> None:
     """Draw the row that is asked about as a black star."""
     ax.scatter(
-        *point, s=230, marker="*", color=INK, edgecolors="white", lw=0.6, zorder=5, label=name
+        point[0],
+        point[1],
+        s=230,
+        marker="*",
+        color=INK,
+        edgecolors="white",
+        lw=0.6,
+        zorder=5,
+        label=name,
     )
 
 
@@ -67,10 +85,10 @@ def target_name(y: pd.Series) -> str:
     return "y" if y.name is None else str(y.name)
 
 
-def missing_note(points: np.ndarray, fate: str = "Not drawn") -> list[str]:
+def missing_note(points: np.ndarray, fate: str = "not drawn") -> list[str]:
     """A note that counts the rows with a missing value, if there are any."""
     rows = int(np.isnan(points).any(axis=1).sum())
-    return [f"{fate}: {rows:,} row{'s' * (rows > 1)} with a missing value."] if rows else []
+    return [f"{counted(rows, 'incomplete row')} {fate}."] if rows else []
 
 
 def row_labels(labels: Any, table: pd.DataFrame) -> np.ndarray:

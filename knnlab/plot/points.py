@@ -57,12 +57,12 @@ def scatter(
         raise ValueError("The query has a missing value, so it has no place on the plot.")
 
     ax = axes_or_new(ax)
+    frame_points(ax, points if star is None else np.vstack([points, star]))
     markers.draw_rows(ax, points, y, quantity=y is not None and not looks_like_classes(y))
     notes = markers.missing_note(points)
     if star is not None:
         markers.draw_query(ax, star, query_label)
         points, texts = np.vstack([star, points]), np.append(query_label * any(texts), texts)
-    frame_points(ax, points)
     _label(ax, points, texts)
     name_axes(ax, table)
     across, up = map(column_name, table.columns)
@@ -105,24 +105,25 @@ def neighbors(
         texts[~np.isin(np.arange(len(texts)), explanation.positions[:MAX_LABELS])] = ""
 
     ax = axes_or_new(ax)
-    markers.draw_rows(ax, points, model.y_, quantity=is_regressor(model))
-    markers.draw_query(ax, query, query_label)
-    _draw_voters(ax, query, voters, len(points))
-    if len(edge):
-        ax.plot(*edge.T, color=INK, lw=1.1, ls="--", zorder=2, label="k-th distance")
     closed = len(edge) > 0 and np.array_equal(edge[0], edge[-1])
-    if closed:
-        ax.fill(*edge.T, color=INK, alpha=0.05, lw=0, gid=DECORATION)
-
     view = np.vstack([query, voters if zoom else points])
     if closed:
         view = _with_outline(view, edge)
     if zoom:
         view = query + 1.5 * (view - query)
     same_scale = frame_points(ax, view, model.spreads_.to_numpy(dtype=float))
+
+    markers.draw_rows(ax, points, model.y_, quantity=is_regressor(model))
+    markers.draw_query(ax, query, query_label)
+    _draw_voters(ax, query, voters, markers.in_view(ax, points).sum())
+    if len(edge):
+        ax.plot(*edge.T, color=INK, lw=1.1, ls="--", zorder=2, label="k-th distance")
+    if closed:
+        ax.fill(*edge.T, color=INK, alpha=0.05, lw=0, gid=DECORATION)
     _label(ax, np.vstack([query, points]), np.append(query_label * any(texts), texts))
     name_axes(ax, table)
-    notes = markers.missing_note(given, "Not drawn" if model.metric == "gower" else "At the median")
+    fate = "not drawn" if model.metric == "gower" else "drawn at the median"
+    notes = markers.missing_note(given, fate)
     if np.isnan(asked).any():
         notes.append("The query's missing value is drawn at the median.")
     if not same_scale:
@@ -142,7 +143,7 @@ def unit_circles(
 
         unit_circles([0.5, 1, 2, 4, "chebyshev"])
     """
-    powers = []
+    powers: list[float] = []
     for metric in [metrics] if isinstance(metrics, str | Real) else metrics:
         p = _POWERS.get(metric) if isinstance(metric, str) else metric
         if not isinstance(p, Real) or not float(p) > 0:
@@ -168,7 +169,8 @@ def unit_circles(
 
 def _draw_voters(ax: Axes, query: np.ndarray, voters: np.ndarray, rows: int) -> None:
     ring = 3.3 * markers.marker_look(rows)["s"]
-    ax.scatter(*voters.T, s=ring, facecolors="none", edgecolors=INK, zorder=4, label="voters")
+    across, up = voters.T
+    ax.scatter(across, up, s=ring, facecolors="none", edgecolors=INK, zorder=4, label="voters")
     if len(voters) <= _MAX_SPOKES:
         for voter in voters:
             ax.plot(*np.transpose([query, voter]), color=GRAY, lw=0.7, zorder=2, gid=DECORATION)
@@ -183,7 +185,6 @@ def _with_outline(view: np.ndarray, edge: np.ndarray) -> np.ndarray:
 
 def _label(ax: Axes, points: np.ndarray, texts: np.ndarray) -> None:
     """Label the points that have a text and are in view."""
-    low, high = np.transpose([ax.get_xlim(), ax.get_ylim()])
-    shown = (texts != "") & ((points >= low) & (points <= high)).all(axis=1)
+    shown = (texts != "") & markers.in_view(ax, points)
     if shown.any():
         PointLabels(ax, points[shown], list(texts[shown]))

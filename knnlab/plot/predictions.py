@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
+from matplotlib.patches import Patch
 from sklearn.base import is_classifier, is_regressor
 from sklearn.utils.validation import check_is_fitted
 
@@ -69,7 +70,8 @@ def decision_regions(
     name_axes(ax, table)
     if title is None:
         title = f"Predicted {'class' if y.name is None else y.name}, {_model_name(model)}"
-    return finish(ax, title, markers.missing_note(points))
+    unseen = [Patch(fc=tint, label=str(name)) for name, tint in tints.items() if name not in set(y)]
+    return finish(ax, title, markers.missing_note(points), unseen)
 
 
 def regression_curve(
@@ -103,7 +105,7 @@ def regression_curve(
     along = np.linspace(ends[0], ends[1], _CURVE_POINTS)
 
     ax = axes_or_new(ax)
-    look = markers.marker_look(len(points)) | {"zorder": 1}
+    look: dict[str, Any] = markers.marker_look(len(points)) | {"zorder": 1}
     ax.scatter(*points[~np.isnan(points).any(axis=1)].T, color="#AAAAAA", label="rows", **look)
     for i, (name, each) in enumerate(models.items()):
         ax.plot(
