@@ -1,7 +1,9 @@
 """How read_table finds the table in a text file, and what it refuses."""
 
+import io
 import os
 import re
+from contextlib import redirect_stdout
 
 import pandas as pd
 import pytest
@@ -52,12 +54,16 @@ SAME = {
     "footer": CLEAN + "Source: our survey\n* rent in euros,,\n",
     "plain footer": CLEAN + "\nAll made up\n",
     "footer with commas": CLEAN + "\nExported by Ann, Sales\n",
+    "fenced": f"```csv\n{CLEAN}```\n",
+    "units": HEADER + ",-,(EUR)\n" + ROWS,
+    "ruled": HEADER + "----,----,----\n" + ROWS,
     "row count": CLEAN + "(3 rows)\n",
     "total": CLEAN + "Total,7,60.75\n",
     "total and notes": CLEAN + "\nGrand total:,,$60.75\nAverage,2.33,20.25\n\nSource: us\n",
     "total first": HEADER + "Total,7,60.75\n" + ROWS,
     "worded total": CLEAN + "Total (3 homes),7,60.75\n",
     "bare total": CLEAN + ",7,60.75\n",
+    "group total": CLEAN.replace("Oslo", "South Total,3,30.75\nOslo"),
     "subtotal": CLEAN.replace("Oslo", "Subtotal,3,30.75\nOslo") + "TOTAL,7,60.75\n",
 }
 
@@ -86,7 +92,16 @@ def test_the_report_names_each_guess_and_its_keyword(read, capsys):
 
 
 @pytest.mark.parametrize(
-    "row", ["Total Wine,3,9.5", "Totally,7,60.75", "Bergen,,", "New York,,", "Bergen", ",3,9.5"]
+    "row",
+    [
+        "Total Wine,3,9.5",
+        "Totally,7,60.75",
+        "Bergen,,",
+        "New York,,",
+        "Bergen",
+        ",3,9.5",
+        "Re: Bern,3,",
+    ],
 )
 def test_a_real_last_row_is_kept(read, row):
     assert len(read(CLEAN + row)) == 4
@@ -125,6 +140,7 @@ def test_quoted_cells_keep_separators_quotes_and_line_breaks(read):
         ("x\n1,5\n2,25\n", [1.5, 2.25]),
         ("x\n1.234\n2.345\n", [1.234, 2.345]),
         ("x\nAnn Lee\nKim, Bo\nCy\n", ["Ann Lee", "Kim, Bo", "Cy"]),
+        ("x\na|b\nc\nd|e\n", ["a|b", "c", "d|e"]),
         ("Title\n\nx\n1\n2\n", [1, 2]),
     ],
 )
@@ -159,6 +175,13 @@ def test_columns_without_a_name_get_one(read):
 def test_short_rows_are_reported(read, capsys):
     assert read(CLEAN + "Bern,3\n")["rent"].isna().tolist() == [False, False, False, True]
     assert "Too few cells on line 5" in capsys.readouterr().out
+
+
+def test_the_report_prints_on_a_console_without_accents(read):
+    with redirect_stdout(io.TextIOWrapper(io.BytesIO(), "ascii")) as console:
+        read("Häuser\n" + CLEAN)
+    console.seek(0)
+    assert r"H\xe4user" in console.read()
 
 
 def test_an_encoding_can_be_given(read):

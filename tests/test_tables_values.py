@@ -48,6 +48,7 @@ def test_clean_tables_read_as_in_pandas_with_nothing_to_report(path, capsys):
         (["(1,200.50)", "$(3)", "($4)", "5-", "$ -"], [-1200.5, -3, -4, -5, 0]),
         (["\u22123.5", "+2", "1e-3", "2.5E+2", ".5"], [-3.5, 2, 0.001, 250, 0.5]),
         (["12.3%", "7 %", "-100%"], [0.123, 0.07, -1]),
+        (["\uff11\uff0e\uff15", "2"], [1.5, 2]),
         (["12 kg", "13.5kg"], [12, 13.5]),
         (["1 year", "2 years"], [1, 2]),
         (["1.234", "2.500"], [1.234, 2.5]),
@@ -200,6 +201,8 @@ def test_a_date_format_can_be_given(read):
     ("cells", "expected"),
     [
         (["no", "Yes", "yes", " YES"], ["no", "yes", "yes", "yes"]),
+        (["Pool", "Pool.", "\uff30ool", "Pool"], ["Pool"] * 4),
+        (["RED", "NA", "BLUE"], ["RED", "", "BLUE"]),
         (["M", "m", "F", "M"], ["M", "M", "F", "M"]),
         (["New York", "new  york", "New York"], ["New York"] * 3),
         (["Zürich", "Zu\u0308rich", "Zürich"], ["Zürich"] * 3),

@@ -174,8 +174,8 @@ def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
         ) from None
     if "\0" in text:
         raise ValueError(
-            "It is neither text nor an .xlsx workbook. Save the table as CSV or .xlsx. "
-            "If it is text, name its encoding, as in encoding='utf-16-le'."
+            "It has NUL or other control bytes, so it is neither text nor a workbook. "
+            "Save the table as CSV or .xlsx. If it is text, pass encoding=, such as 'utf-16-le'."
         )
     return text.removeprefix("\ufeff"), str(encoding)
 
@@ -197,7 +197,10 @@ def _separator(lines: list[str]) -> str | None:
             return n_rows if 2 * counts.total() >= len(rows) or cuts > 1 or n_rows > 1 else 0
         if all(spelling(row.strip()).marks or is_missing_mark(row) for row in rows[1:]):
             return 0  # one column with decimal commas
-        if sep != "," and 2 * n_rows > len(rows) and "," not in next(r for r in rows if sep in r):
+        having = [i for i, row in enumerate(rows) if sep in row]
+        if cuts == 1 and 10 * len(having) < 8 * (having[-1] - having[0] + 1):
+            return 0  # one column, in which some cells hold this character
+        if sep != "," and 2 * n_rows > len(rows) and "," not in rows[having[0]]:
             return len(rows) + 1  # commas in titles and in numbers must not outvote a header
         under_titles = cuts > 1 and (n_rows > 1 or len(rows) == 2)
         return n_rows if under_titles or (n_rows > 1 and 2 * n_rows >= len(rows)) else 0

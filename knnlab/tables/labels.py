@@ -38,8 +38,8 @@ def read_labels(column: Column, job: Job, always_merge: bool) -> pd.Series:
 def _missing_marks(texts: list[str]) -> set[str]:
     marks = MISSING.intersection(texts)
     others = [text for text in texts if text not in marks] if marks else []
-    capitals = [text for text in others if text.isupper() and 2 <= len(text) <= 5]
-    if 2 * len(capitals) > len(others) and "YES" not in capitals:
+    regions = [text for text in others if re.fullmatch("[A-Z]{2}|EMEA|APAC|LATAM|ASIA", text)]
+    if regions and 2 * len(regions) >= len(others) and "YES" not in others:
         marks.discard("NA")  # Namibia or North America
     if others and not any(character.isalnum() for text in others for character in text):
         marks = {mark for mark in marks if mark.strip("-.")}  # a scale such as +, -, --
@@ -48,7 +48,7 @@ def _missing_marks(texts: list[str]) -> set[str]:
 
 def _usual_spellings(counts: dict[str, int], name: str, job: Job, always: bool) -> dict:
     """Map each rarer spelling of a label to its commonest one."""
-    keys = [unicodedata.normalize("NFC", " ".join(text.lower().split())) for text in counts]
+    keys = [_key(text) for text in counts]
     if len(set(keys)) == len(keys):
         return {}
     by_key = defaultdict(list)
@@ -66,6 +66,11 @@ def _usual_spellings(counts: dict[str, int], name: str, job: Job, always: bool) 
         usual |= {text: best for text in group if text != best}
     job.note(f"{some(usual, 3)} read as {some(list(usual.values())[:3])} (columns=)", name)
     return usual
+
+
+def _key(text: str) -> str:
+    """What spellings of one label have in common."""
+    return " ".join(unicodedata.normalize("NFKC", text).lower().split()).rstrip(".") or text
 
 
 def _style(text: str) -> tuple[bool, bool, bool]:

@@ -21,6 +21,7 @@ _PARTS = re.compile(
 )
 _ACCOUNTING_ZERO = re.compile(rf"({CURRENCY}) *-|- *({CURRENCY})")
 _PLAIN = str.maketrans("\u2212\u2013\u2019\u00a0\u202f\u2009", "--'   ")  # typeset signs and spaces
+_PLAIN |= {ord(sign) + 0xFEE0: ord(sign) for sign in "0123456789.,+-%"}  # full-width forms
 _DIGITS = {
     mark: re.compile(
         rf"(?:\d*|[1-9]\d?\d?([{other}' ])\d{{3}}(?:\1\d{{3}})*|[1-9]\d?(?:,\d\d)+,\d{{3}})"
@@ -109,9 +110,8 @@ class Numbers:
             spans = [each.digits for each in self.spellings]
             pairs = zip(self.column.values[written], self.codes[written].tolist(), strict=True)
             joined = "\0".join([text[spans[code]] or "0" for text, code in pairs])
-            for sign in ".,' \u2019\u00a0\u202f\u2009".replace(mark, ""):
-                joined = joined.replace(sign, "")
-            digits = joined.replace(",", ".").translate(_PLAIN).split("\0")
+            bare = str.maketrans(mark, ".", ".,' ".replace(mark, ""))
+            digits = joined.translate(_PLAIN).translate(bare).split("\0")
             result[written] = np.array(digits, dtype=float)
             result[written & self.where([each.negative for each in self.spellings])] *= -1
             percent = written & self.where([each.unit == "%" for each in self.spellings])

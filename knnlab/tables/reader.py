@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -71,7 +72,9 @@ def read_table(
         raise ValueError(f"Cannot read {file.name}. {error}") from error.__cause__
     n, width = table.shape
     size = f"{n:,} row{'s' * (n != 1)}, {width:,} column{'s' * (width != 1)}"
-    print(f"Read {file.name}: {size} ({how}).", *job.lines(), sep="\n  ")
+    report = "\n  ".join([f"Read {file.name}: {size} ({how}).", *job.lines()])
+    console = getattr(sys.stdout, "encoding", None) or "utf-8"  # it may lack the file's letters
+    print(report.encode(console, "backslashreplace").decode(console))
     return table
 
 

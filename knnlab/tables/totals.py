@@ -30,7 +30,8 @@ def drop_totals(table: pd.DataFrame, job: Job) -> pd.DataFrame:
     closes = only_label & at_end & ~labels.duplicated(keep=False).to_numpy()
     adds_up = 2 * n_sums > n_numbers
     # A row called "Total Wine", or nothing, must also lack something that real rows have.
-    totals = adds_up & (only_label | (n_gaps > 0) | (at_end & (n_sums == n_numbers)))
+    subtotal = labels.str.endswith(" Total").to_numpy(dtype=bool)  # as Excel labels them
+    totals = adds_up & (only_label | subtotal | (n_gaps > 0) | (at_end & (n_sums == n_numbers)))
     totals |= closes & (n_sums + n_means + n_gaps > 0)
     unsure = closes & ~totals & (n_numbers > 0) & ~table.index.isin(list(job.keep_rows))
     if unsure.any():
