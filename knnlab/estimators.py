@@ -74,7 +74,7 @@ class KNN(BaseEstimator):
 
         self.X_, self.y_ = table.copy(deep=False), target.copy()
         self.n_features_in_ = table.shape[1]
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if all(isinstance(name, str) for name in schema.kinds):
             self.feature_names_in_ = np.array(list(schema.kinds), dtype=object)
         if classes is not None:

@@ -136,7 +136,7 @@ class Explanation(Report):
                 self.notes.append(f"Skipped wherever either row lacks a value: {named(skipped)}.")
             return
         numbers = counts & ~space.is_category
-        if len(filled := np.flatnonzero(missing & numbers)):
+        if filled := np.flatnonzero(missing & numbers).tolist():
             medians = named(f"{shown(names[j])} = {self._median(j)}" for j in filled)
             self.notes.append(
                 f"Missing in the query, so filled with the training median: {medians}."
@@ -171,7 +171,7 @@ class Explanation(Report):
             how += f", {_SCALES[self._space.scale]}"
         if hasattr(self.model, "classes_"):
             votes = self.votes[self.votes > 0].round(9).sort_values(ascending=False, kind="stable")
-            tally = [f"{shown(name)} {_vote(total)}" for name, total in votes.iloc[:8].items()]
+            tally = [f"{_vote(total)} for {shown(name)}" for name, total in votes.iloc[:8].items()]
             more = f" and {len(votes) - 8:,} more" if len(votes) > 8 else ""
             headline, result = shown(self.prediction), f"Votes: {', '.join(tally)}{more}."
         else:

@@ -21,6 +21,10 @@ class Answers(NamedTuple):
     predictions: np.ndarray
     probabilities: np.ndarray | None = None
 
+    def of_queries(self, which: np.ndarray) -> "Answers":
+        shares = None if self.probabilities is None else self.probabilities[:, which]
+        return Answers(self.predictions[:, which], shares)
+
 
 class Predictor:
     """Predicts classes if `factors` gives each class's vote factor, and numbers otherwise."""
@@ -57,10 +61,10 @@ class Predictor:
         return joined(self.index.search(queries, ks[-1], vote, most))
 
 
-def joined(blocks: list[Answers]) -> Answers:
-    """The answers to several sets of queries, one after another."""
+def joined(blocks: list[Answers], axis: int = 1) -> Answers:
+    """The answers to several sets of queries, or (along axis 0) for several values of k."""
     predictions, probabilities = zip(*blocks, strict=True)
     return Answers(
-        np.concatenate(predictions, axis=1),
-        None if probabilities[0] is None else np.concatenate(probabilities, axis=1),
+        np.concatenate(predictions, axis),
+        None if probabilities[0] is None else np.concatenate(probabilities, axis),
     )

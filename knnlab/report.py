@@ -12,17 +12,17 @@ LONGEST_CELL = 40
 
 
 def shown(value: Any) -> str:
-    """One of the user's values as they would write it.
+    """One of the user's values as they would write it. Only computed-looking floats are rounded.
 
     >>> shown(3.0), shown(0.1 + 0.2), shown(None), shown(pd.Timestamp("2021-04-03"))
     ('3', '0.3', 'missing', '2021-04-03')
     """
     if pd.api.types.is_scalar(value) and pd.isna(value):
         return "missing"
-    if isinstance(value, np.floating):
-        value = float(str(value))  # a float32 0.1 stays 0.1
-    if isinstance(value, float):
-        return f"{value:.12g}"
+    if isinstance(value, float | np.floating):
+        if float(f"{value:.10g}") == value or not np.isfinite(value):
+            return f"{value:.10g}"
+        return f"{value:.6g}" if abs(value) < 1e4 else f"{value:.2f}".removesuffix(".00")
     if isinstance(value, pd.Timestamp) and value == value.normalize():
         return str(value.date())
     text = " ".join(str(plain(value)).splitlines())

@@ -52,7 +52,8 @@ class Space:
         empty = np.isnan(rows).all(axis=0) if self.has_holes else False
         if self.has_holes:
             self._fill(rows)
-        self._origin, spreads = _scales(rows, scale) if scale else (0.0, schema.units)
+        origin, spreads = _scales(rows, scale) if scale else (np.zeros(1), schema.units)
+        self._origin: np.ndarray = origin
         spreads = np.where(empty | ~(spreads > 0), np.inf, spreads)  # constant: no weight
         self.spreads = np.where(self.is_category, 1.0, spreads)
         self._factors = None if (self.spreads == 1).all() else 1 / self.spreads

@@ -46,7 +46,7 @@ class Ballots:
             return passed(limits[query, 0], distance).astype(int)
         # Complex numbers sort by their real part first, so one search serves every query.
         keys = (np.arange(len(limits))[:, None] + 1j * limits).ravel()
-        return keys.searchsorted(query + 1j * distance, side) - query * self.n_ks  # type: ignore
+        return keys.searchsorted(query + 1j * distance, side) - query * self.n_ks
 
     def _sums(
         self, amounts: np.ndarray | None, box: np.ndarray | int = 0, n_boxes: int = 1

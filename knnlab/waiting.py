@@ -9,18 +9,26 @@ from tqdm import tqdm
 
 T = TypeVar("T")
 DELAY_SECONDS = 2.0
-_one_bar = threading.Lock()
+_here = threading.local()  # .bar is the bar of this thread's outermost loop
 
 
 def progress(steps: Iterable[T], total: int, label: str) -> Iterator[T]:
-    """Yield `steps`, with a bar once they have taken two seconds. Only the outermost loop has one.
+    """Yield `steps`, with a bar once they have taken two seconds.
 
+    Only the outermost loop has a bar, and the loops inside it keep its clock running.
     Set the environment variable KNNLAB_NO_PROGRESS to turn bars off.
     """
-    if total < 2 or os.environ.get("KNNLAB_NO_PROGRESS") or not _one_bar.acquire(blocking=False):
+    if (outer := getattr(_here, "bar", None)) is not None:
+        for step in steps:
+            yield step
+            outer.update(0)
+    elif total < 2 or os.environ.get("KNNLAB_NO_PROGRESS"):
         yield from steps
-        return
-    try:
-        yield from tqdm(steps, label, total, leave=False, delay=DELAY_SECONDS)
-    finally:
-        _one_bar.release()
+    else:
+        with tqdm(None, label, total, leave=False, delay=DELAY_SECONDS, miniters=0) as _here.bar:
+            try:
+                for step in steps:
+                    yield step
+                    _here.bar.update()
+            finally:
+                _here.bar = None

@@ -77,9 +77,19 @@ def test_times_a_minute_apart_tie_exactly():
 
 @pytest.mark.parametrize(
     "name",
-    "id|ID|customer_id|CustomerId|customerid|Patient No.|id_client|Unnamed: 0|#|row|RowNumber".split(
-        "|"
-    ),
+    [
+        "id",
+        "ID",
+        "customer_id",
+        "CustomerId",
+        "customerid",
+        "Patient No.",
+        "id_client",
+        "Unnamed: 0",
+        "#",
+        "row",
+        "RowNumber",
+    ],
 )
 def test_a_column_named_like_an_id_is_left_out(name):
     assert kind([1, 2, 2, 3], name) == "identifier"

@@ -15,7 +15,7 @@ def test_every_row_of_each_table_has_a_target(name, n_rows):
 
 
 def test_an_unknown_name_lists_the_tables():
-    with pytest.raises(ValueError, match="no table called 'food'. Choose from foods"):
+    with pytest.raises(ValueError, match=r"no table called 'food'. Choose from foods"):
         knnlab.load("food")
 
 

@@ -184,6 +184,7 @@ def test_bad_settings_are_named_at_fit(settings, message):
     ("rows", "y", "message"),
     [
         ([], [], "0 samples"),
+        ("churn.csv", [0], "Open a file with knnlab.read_table"),
         ([1, 2], [0, 1], "Reshape your data"),
         ([[1, 2], [3]], [0, 1], "Row 1 has 1 values, but row 0 has 2"),
         ([[1], [2]], [0], "X has 2 rows but y has 1"),

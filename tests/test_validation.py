@@ -189,7 +189,7 @@ def test_groups_keep_near_identical_rows_on_one_side_in_inner_folds_too():
 def test_a_rare_class_shows_in_the_baseline_and_its_recall():
     report = repr(choose_k(noise(2, 200)[0], ["no"] * 190 + ["yes"] * 10, ks=[15]))
     assert "Baseline: 0.950, by always guessing no. The model does no better." in report
-    assert "yes 0.00 (10 rows)" in report
+    assert "0.00 for yes (10 rows)" in report
 
 
 @pytest.mark.parametrize(
@@ -282,6 +282,7 @@ def test_the_target_decides_the_task(values, kind):
         ({"ks": [0, 1]}, "k=0"),
         ({"ks": [140]}, "trains on only 120 rows"),
         ({"scoring": "acuracy"}, "not a scikit-learn score"),
+        ({"scoring": "f1"}, "for two classes, but there are 3. Try 'f1_macro'"),
         ({"scoring": "r2"}, "does not suit"),
         ({"groups": [1, 2]}, "groups has 2 values"),
         ({"groups": [1, 2] * 75}, "at least 5 groups"),

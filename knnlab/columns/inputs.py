@@ -1,6 +1,7 @@
 """Whatever a caller passes as X or y, turned into a DataFrame or a Series."""
 
 from collections.abc import Mapping
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,8 @@ def as_table(X: Any) -> pd.DataFrame:
     """X as a DataFrame with at least one row and column. It may share memory with X."""
     if issparse(X):
         raise ValueError("X is a sparse matrix, which knnlab does not take. Pass X.toarray().")
+    if isinstance(X, str | PathLike):
+        raise ValueError(f"Expected a table, but got {X!r}. Open a file with knnlab.read_table.")
     if isinstance(X, pd.DataFrame):
         table = X
     elif isinstance(X, Mapping):

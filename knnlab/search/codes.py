@@ -4,8 +4,6 @@ No matrix product gives these distances. But a processor handles 16-bit and 8-bi
 eight times as fast as float64, so we compare coarse codes of the rows, column by column.
 """
 
-from collections.abc import Callable
-
 import numpy as np
 
 from knnlab.search.chart import Chart, sample
@@ -19,7 +17,7 @@ TILE = 2**20  # codes compared in one step
 class _CodeScreen:
     block, chunk = 128, 8192
     never = np.uint16(2**16 - 1)
-    gather: Callable = np.add
+    gather: np.ufunc = np.add
 
     shift = 0  # bits dropped from each step's total, so that all steps add up within 16 bits
 
@@ -54,7 +52,7 @@ class _CodeScreen:
 
 
 class GridScreen(_CodeScreen):
-    """Coordinates rounded to a grid. Rounding adds at most 1 to a gap, and clipping adds nothing."""
+    """Coordinates rounded to a grid. Rounding adds at most 1 to a gap; clipping adds nothing."""
 
     def __init__(self, space: Space, chart: Chart) -> None:
         self.chart = chart

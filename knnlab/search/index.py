@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Callable
 from functools import cached_property
+from math import ceil
 from typing import TypeVar
 
 import numpy as np
@@ -17,7 +18,7 @@ from knnlab.search.product import ProductScreen
 from knnlab.search.scan import Scan
 from knnlab.search.threads import on_threads
 from knnlab.search.tree import Tree
-from knnlab.space import Space, pieces
+from knnlab.space import Space
 
 T = TypeVar("T")
 SMALL_JOB = 2**16  # differences that are quicker to take than to avoid
@@ -57,8 +58,11 @@ class Index:
                 found.copies = self.copies.counts[found.row]
             return [then(found)]
 
-        size = min(path.block, most, MOST_PAIRS // (8 * k))
-        blocks = [queries[some] for some in pieces(len(queries), 1, size)]
+        size = max(1, min(path.block, most, MOST_PAIRS // (8 * k)))
+        if len(queries) <= size:
+            return run(queries)
+        n_blocks = 2 * ceil(len(queries) / size / 2)  # an even number keeps two cores equally busy
+        blocks = np.array_split(queries, min(n_blocks, len(queries)))
         return [result for part in on_threads(run, blocks, "Searching") for result in part]
 
     def per_row(self, values: np.ndarray) -> np.ndarray:

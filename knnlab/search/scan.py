@@ -5,7 +5,7 @@ the row cannot be a neighbor. A poor screen therefore costs time, but never chan
 """
 
 from math import ceil
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from knnlab.space import Space
 class Screen(Protocol):
     block: int  # queries to screen at once
     chunk: int  # rows to screen at once
-    never: np.generic  # a bound above every cutoff
+    never: Any  # a bound above every cutoff
 
     def probes(self, queries: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The queries in the screen's own form, and each one's offset for `cutoffs`."""

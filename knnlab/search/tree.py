@@ -23,7 +23,8 @@ class Tree:
         """Ask for one row more than k, and for more again wherever the last one might tie."""
         spots = self.chart.coordinates(queries)
         slack = ROUNDING * np.einsum("ij->i", np.abs(spots))
-        pending, wanted, settled = np.arange(len(queries)), k + 1, []
+        pending, wanted = np.arange(len(queries)), k + 1
+        settled: list[tuple[np.ndarray, np.ndarray, np.ndarray]] = []
         while len(pending):
             wanted = min(wanted, self.tree.n)
             check_room(len(pending) * wanted + sum(len(row) for _, row, _ in settled), len(queries))

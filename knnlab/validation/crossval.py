@@ -121,7 +121,7 @@ class CrossValidation(Report):
         tested, found = np.unique(truth), recalls(truth, predicted)
         which = np.sort(found.argsort(kind="stable")[:MOST_CLASSES])
         listing = ", ".join(
-            f"{shown(classes[c])} {recall:.2f} ({counted(study.class_sizes[c], 'row')})"
+            f"{recall:.2f} for {shown(classes[c])} ({counted(study.class_sizes[c], 'row')})"
             for c, recall in zip(tested[which], found[which], strict=True)
         )
         lowest = f", the lowest {MOST_CLASSES} of {len(tested):,}" * (len(tested) > MOST_CLASSES)

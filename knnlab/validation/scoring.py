@@ -40,6 +40,7 @@ _FOR_NUMBERS: dict[str, Callable] = {
 }
 _ROW_BY_ROW = ("accuracy", "neg_mean_squared_error", "neg_mean_absolute_error")
 _ABOUT_ONE_CLASS = ("f1", "precision", "recall", "jaccard", "average_precision", "neg_brier_score")
+_FOR_MANY_CLASSES = {"roc_auc": "roc_auc_ovr"} | {n: f"{n}_macro" for n in _ABOUT_ONE_CLASS[:4]}
 _ABOUT_RANKING = ("roc_auc", "average_precision", "top_k", "neg_log_loss", "neg_brier", "d2_")
 
 
@@ -59,6 +60,11 @@ class Scorer:
         if self.name in (_FOR_CLASSES if classes is None else _FOR_NUMBERS) and not self._quick:
             task = "numbers" if classes is None else "classes"
             raise ValueError(f"scoring={scoring!r} does not suit a model that predicts {task}.")
+        if classes is not None and len(classes) > 2 and self.name in _FOR_MANY_CLASSES:
+            raise ValueError(
+                f"scoring={scoring!r} is for two classes, but there are {len(classes)}. "
+                f"Try {_FOR_MANY_CLASSES[self.name]!r}."
+            )
         self._scorer = None if self._quick else get_scorer(scoring)
         self._labels, self.positive = classes, None
         self.needs_probabilities = classes is not None and (

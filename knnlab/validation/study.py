@@ -24,7 +24,9 @@ from knnlab.validation.folds import Fold, Folds
 from knnlab.validation.scoring import Scorer
 from knnlab.waiting import progress
 
-THREADED_CELLS = range(20_000, 2_000_000)  # tables whose folds are worth a thread each, and fit
+# Rows times cells of the tables whose folds get a thread each. Smaller ones are not worth it, and
+# larger ones spread each search over the threads, in steps short enough to interrupt.
+THREADED_WORK = range(20_000_000, 500_000_000)
 
 
 @dataclass
@@ -51,9 +53,11 @@ class Study:
         if model is None:
             model = KNNClassifier() if looks_like_classes(self.y) else KNNRegressor()
         self.model = clone(model)
-        self.classes, self.targets = (
-            encode_classes(self.y) if is_classifier(model) else (None, encode_numbers(self.y))
-        )
+        self.classes: np.ndarray | None = None
+        if is_classifier(model):
+            self.classes, self.targets = encode_classes(self.y)
+        else:
+            self.targets = encode_numbers(self.y)
         self.scorer = Scorer(scoring, self.classes)
         self.all_rows = np.arange(len(self.y))
         if self.is_ours:  # the kinds of the columns are decided once, not in each fold
@@ -99,7 +103,7 @@ class Study:
 
     def run(self, folds: Folds, ks: np.ndarray | None = None) -> Outcome:
         """Try the model on each fold, at each of the rising `ks` or as it is."""
-        if self.is_ours and self.matrix.size in THREADED_CELLS:
+        if self.is_ours and len(self.matrix) * self.matrix.size in THREADED_WORK:
             answers = on_threads(lambda i: self.answer(folds[i], ks), range(len(folds)), "Folds")
         else:
             answers = [self.answer(fold, ks) for fold in progress(folds, len(folds), "Folds")]
@@ -130,10 +134,7 @@ class Study:
             queries = fitted[:-1].transform(queries) if len(fitted) > 1 else queries
             answers = fitted[-1]._answers(queries, ks, self.scorer.needs_probabilities)
             return self._with_all_classes(answers, fitted)
-        each = [self._ask(self.with_k(k).fit(X, y), queries) for k in ks]
-        return Answers(
-            *(None if a[0] is None else np.concatenate(a) for a in zip(*each, strict=True))
-        )
+        return joined([self._ask(self.with_k(k).fit(X, y), queries) for k in ks], axis=0)
 
     def _ask(self, fitted: Any, queries: Any) -> Answers:
         """Any scikit-learn model's answers, in our form."""

@@ -25,8 +25,7 @@ def beats_baseline(study: Study, outcome: Outcome) -> bool:
     truth = study.targets[rows]
 
     def score(answers: Answers, which: np.ndarray, against: np.ndarray) -> float:
-        chosen = Answers(*(None if part is None else part[:, once[which]] for part in answers))
-        return study.scorer(against, chosen)[0]
+        return study.scorer(against, answers.of_queries(once[which]))[0]
 
     with warnings.catch_warnings(action="ignore"):  # a resample may lack a class
         if len(gains) > 1:
