@@ -84,7 +84,7 @@ def best_time(read) -> tuple[float, pd.DataFrame]:
 
 def main(large: int = 500_000) -> None:
     os.environ["KNNLAB_NO_PROGRESS"] = "1"
-    print("| File, 8 columns | Rows | read_table, s | pandas, s | Time against pandas |")
+    print("| File, 8 columns | Rows | read_table, ms | pandas, ms | Time against pandas |")
     print("|---|--:|--:|--:|--:|")
     files = {
         "decimals.csv": decimals_csv,
@@ -99,8 +99,8 @@ def main(large: int = 500_000) -> None:
                 theirs, expected = best_time(write(members(n_rows), path))
                 ours, table = best_time(lambda path=path: read_table(path))
                 pd.testing.assert_frame_equal(table, expected, check_dtype=False)
-                row = f"| {name} | {n_rows:,} | {ours:.3f} | {theirs:.3f} | {ours / theirs:.1f}x |"
-                print(row, flush=True)
+                times = f"{1000 * ours:,.1f} | {1000 * theirs:,.1f} | {ours / theirs:.1f}x"
+                print(f"| {name} | {n_rows:,} | {times} |", flush=True)
 
 
 if __name__ == "__main__":

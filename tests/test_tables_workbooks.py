@@ -1,11 +1,13 @@
 """How read_table reads .xlsx workbooks."""
 
+import re
 import zipfile
 from datetime import datetime
 
 import openpyxl
 import pandas as pd
 import pytest
+from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 from knnlab import read_table
 
@@ -62,6 +64,31 @@ def test_stored_values_and_typed_text_share_a_column(read):
         "zip": ["00501", "12345", "02134"],
     }
     pd.testing.assert_frame_equal(read(book), pd.DataFrame(expected))
+
+
+def test_text_is_found_in_the_table_of_shared_strings_as_excel_writes_it(tmp_path):
+    workbook(Homes=ROWS).save(tmp_path / "saved.xlsx")
+    texts = []
+
+    def share(cell):
+        texts.append(b"<si>%s</si>" % cell[1])
+        return b't="s"><v>%d</v>' % (len(texts) - 1)
+
+    with zipfile.ZipFile(tmp_path / "saved.xlsx") as old:
+        parts = {name: old.read(name) for name in old.namelist()}
+    sheet = "xl/worksheets/sheet1.xml"
+    parts[sheet] = re.sub(rb't="inlineStr"><is>(.*?)</is>', share, parts[sheet])
+    parts["xl/sharedStrings.xml"] = b'<sst xmlns="%s">%s</sst>' % (
+        SHEET_MAIN_NS.encode(),
+        b"".join(texts),
+    )
+    entry = f'<Override PartName="/xl/sharedStrings.xml" ContentType="{SHARED_STRINGS}"/></Types>'
+    parts["[Content_Types].xml"] = parts["[Content_Types].xml"].replace(b"</Types>", entry.encode())
+    with zipfile.ZipFile(tmp_path / "homes.xlsx", "w") as new:
+        for name, data in parts.items():
+            new.writestr(name, data)
+    assert len(texts) == 6
+    pd.testing.assert_frame_equal(read_table(tmp_path / "homes.xlsx"), EXPECTED)
 
 
 def test_keywords_apply_to_stored_numbers(read):

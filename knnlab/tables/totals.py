@@ -7,8 +7,8 @@ import pandas as pd
 
 from knnlab.tables.cells import Column, shapes, spread
 from knnlab.tables.job import Job
-from knnlab.tables.layout import leave_out
 from knnlab.tables.numbers import Numbers
+from knnlab.tables.rows import leave_out
 
 _SUM = (
     "(?:grand |sub-? ?)?totals?|sum|summe|gesamt(?:summe)?|totale|totaal|somme|suma|итого|合計|合计"

@@ -15,7 +15,8 @@ import numpy as np
 import openpyxl
 import pandas as pd
 from openpyxl.cell.read_only import ReadOnlyCell
-from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
+from openpyxl.utils import column_index_from_string
+from openpyxl.worksheet._reader import FORMULA_TAG, VALUE_TAG, WorkSheetParser
 
 from knnlab.tables.cells import HEAD_ROWS, Head, as_cells
 from knnlab.tables.job import Job, some
@@ -119,9 +120,21 @@ class _Parser(WorkSheetParser):
                 self.padding[style] = len(shown)
             elif sign := re.search(r"(?<=\[\$)[^-\]]+|(?<!\[)[$€£¥₹]", shown):
                 self.currencies[style] = sign[0]
+        self.special_styles = {*self.date_formats, *self.padding, *self.currencies}
 
     def parse_cell(self, element: Any) -> tuple[int, Any]:
         """A cell's column, and its value as a number or as text."""
+        place, kind = element.get("r"), element.get("t", "n")
+        if place and len(element) == 1 and int(element.get("s") or 0) not in self.special_styles:
+            self.col_counter = column_index_from_string(place.rstrip("0123456789"))
+            content = element[0]  # most cells are plain, and these lines read them much faster
+            if kind == "inlineStr" and len(content) == 1 and content[0].text:
+                return self.col_counter - 1, content[0].text.strip() or None
+            if kind == "s" and content.text:
+                return self.col_counter - 1, self.shared_strings[int(content.text)].strip() or None
+            if kind == "n" and content.tag == VALUE_TAG and 0 < len(content.text or "") < 15:
+                number = float(content.text)
+                return self.col_counter - 1, int(number) if number.is_integer() else number
         cell = super().parse_cell(element)
         value = cell["value"]
         if value is None:

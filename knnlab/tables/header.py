@@ -1,4 +1,4 @@
-"""Find the table among the cells: its header, its names and the rows that are not data."""
+"""Find the header among the first rows, and name the columns."""
 
 import re
 from collections import Counter
@@ -11,7 +11,7 @@ from knnlab.tables.dates import is_date
 from knnlab.tables.job import Job, some
 from knnlab.tables.numbers import spelling
 
-_NOTE = re.compile(
+NOTE = re.compile(
     r"[-=_`]{3}|[#*©†]+ ?[^\W\d]{2,}[ :]|[^\W\d]{2}[\w ]*:( |$)"
     r"|\(?\d+ (rows?|records?)\b|page \d|end of "
     r"|(generated|exported|printed|created|downloaded|prepared|copyright)\b",
@@ -37,7 +37,7 @@ def find_header(head: Head, job: Job) -> tuple[list[str], int]:
     return head[top], top + 1
 
 
-def _kind(cell: str) -> str:
+def kind_of(cell: str) -> str:
     if not cell or is_missing_mark(cell):
         return ""
     return "number" if spelling(cell).marks else "date" if is_date(cell) else "text"
@@ -55,7 +55,7 @@ def _first_table_row(head: Head) -> int:
         full = list(head)
 
     def all_words(row: int) -> bool:
-        return not any(_kind(cell) in ("number", "date") for cell in head[row])
+        return not any(kind_of(cell) in ("number", "date") for cell in head[row])
 
     if not full:
         return min(head)
@@ -64,7 +64,7 @@ def _first_table_row(head: Head) -> int:
         if row - 1 not in head and head[row] != head[top]:  # the first gap
             if all_words(row) and row + 1 in head and not all_words(row + 1):
                 is_preamble = before == top or not _words_above_numbers(head, top)
-                return row if is_preamble or _NOTE.match(head[top][0]) else top
+                return row if is_preamble or NOTE.match(head[top][0]) else top
             break
     if _is_like_rows_below(head, top) or not (all_words(top) or top + 1 not in head):
         above = [row for row in head if row < top and all_words(row) and filled[row] & needed]
@@ -85,10 +85,10 @@ def _kinds(head: Head, top: int) -> list[tuple[str, str]]:
     """For each column of numbers or dates: the kind of its cell in this row, and its own kind."""
     pairs = []
     for cell, others in _below(head, top):
-        kinds = Counter(filter(None, map(_kind, others)))
+        kinds = Counter(filter(None, map(kind_of, others)))
         for kind in ("number", "date"):
-            if _kind(cell) and 2 * kinds[kind] > kinds.total():
-                pairs.append((_kind(cell), kind))
+            if kind_of(cell) and 2 * kinds[kind] > kinds.total():
+                pairs.append((kind_of(cell), kind))
     return pairs
 
 
@@ -121,7 +121,7 @@ def _lacks_header(head: Head, top: int, job: Job) -> bool:
         job.note(f"The numbers on {job.at([top])} are column names (header_row=)")
         return False
     unseen_text = any(
-        _kind(cell) == "text" and cell not in others and 2 * len(set(others)) < len(others)
+        kind_of(cell) == "text" and cell not in others and 2 * len(set(others)) < len(others)
         for cell, others in _below(head, top)
     )
     if rise(own) or (are_years(own) and not are_years(following)) or (unseen_text and own):
@@ -130,74 +130,6 @@ def _lacks_header(head: Head, top: int, job: Job) -> bool:
             f"Pass header_row={top} if they are names, or header_row=0 if there is no header."
         )
     return True
-
-
-def drop_other_rows(table: pd.DataFrame, header: list[str], job: Job) -> pd.DataFrame:
-    """Leave out skipped and empty rows, copies of the header, units, and notes below the table."""
-    empty = table.isna().all(axis=1)
-    skipped = table.index.isin(list(job.skip_rows))
-    if skipped.any():
-        job.note(f"Left out {job.at(table.index[skipped])}, as asked")
-    inside = ~empty[::-1].cummin()[::-1] & ~empty.cummin()
-    table = leave_out(table[~skipped], table.index[empty & inside & ~skipped], "empty", job)
-    table = table.drop(empty.index[empty & ~inside], errors="ignore")
-    if sum(map(bool, header)) > 1:
-        copies = table
-        for i, name in enumerate(header):
-            if name and len(copies):
-                copies = copies[copies[i].isin([name, *map(int, re.findall(r"^\d+$", name))])]
-        table = leave_out(table, copies.index, "the header again", job)
-    if header and _starts_with_units(table):
-        table = leave_out(table, table.index[:1], "units or a ruled line", job)
-    notes = _notes_below(table)
-    return leave_out(table, pd.Index(sorted(notes)), f"notes, {some(notes.values(), 1)}", job)
-
-
-def leave_out(table: pd.DataFrame, rows: pd.Index, why: str, job: Job) -> pd.DataFrame:
-    rows = rows[~rows.isin(list(job.keep_rows))]
-    if not len(rows):
-        return table
-    job.note(f"Left out {job.at(rows)}: {why} (keep_rows=)")
-    return table.drop(rows)
-
-
-def _texts(rows: pd.DataFrame) -> dict[int, list[str]]:
-    cells = zip(rows.index, rows.to_numpy(dtype=object), strict=True)
-    return {row: [str(value) for value in values[pd.notna(values)]] for row, values in cells}
-
-
-def _starts_with_units(table: pd.DataFrame) -> bool:
-    if len(table) < 2:
-        return False
-    first, second = _texts(table.head(2)).values()
-    units = [re.fullmatch(r"[-=_]+|\(\D+\)|\[\D+\]", c) or spelling(f"9 {c}").unit for c in first]
-    is_data = "number" in map(_kind, first) or set(first) & set(second)
-    return len(first) > 1 and all(units) and not is_data and "number" in map(_kind, second)
-
-
-def _notes_below(table: pd.DataFrame) -> dict[int, str]:
-    """The last rows, if they read like remarks. A row with only a name in it is still data."""
-    tail = table.tail(50).dropna(axis=1, how="all")
-    rows = _texts(tail)
-    data = [row for row, cells in rows.items() if len(cells) > 1 and not _NOTE.match(cells[0])]
-    if not data:
-        return {}
-    firsts = [rows[row][0] for row in data]
-    longest = max(len(text.split()) for text in firsts)
-    usual = {re.sub(r"\d+", "9", text) for text in firsts}
-    notes: dict[int, str] = {}
-    apart, previous = False, data[-1]
-    for row in tail.index[tail.index > data[-1]]:
-        apart, previous, cells = apart or row > previous + 1, row, rows[row]
-        if not cells or re.sub(r"\d+", "9", cells[0]) in usual or _kind(cells[0]) == "number":
-            continue
-        in_first_column = pd.notna(tail.loc[row].iloc[0])
-        wordy = len(cells[0].split()) > longest + (0 if apart else 2)
-        narrow = len(cells) < tail.shape[1] or (apart and len(cells) == 2)
-        narrow &= cells[0].endswith(":") or "number" not in map(_kind, cells)
-        if in_first_column and narrow and (wordy or _NOTE.match(cells[0])):
-            notes[row] = cells[0]
-    return notes
 
 
 def name_columns(table: pd.DataFrame, header: list[str], job: Job) -> pd.DataFrame:
