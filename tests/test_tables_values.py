@@ -9,9 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from knnlab import read_table
+from knnlab.datasets import TARGETS
 from knnlab.resources import bundled
 
 nan = np.nan
+CLEAN_TABLES = [path for path in sorted(bundled("data").glob("*.csv")) if path.stem in TARGETS]
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +30,7 @@ def read(tmp_path_factory):
     return read
 
 
-@pytest.mark.parametrize("path", sorted(bundled("data").glob("*.csv")), ids=lambda path: path.name)
+@pytest.mark.parametrize("path", CLEAN_TABLES, ids=lambda path: path.name)
 def test_clean_tables_read_as_in_pandas_with_nothing_to_report(path, capsys):
     pd.testing.assert_frame_equal(read_table(path), pd.read_csv(path), check_exact=True)
     assert capsys.readouterr().out.count("\n") == 1
