@@ -12,7 +12,8 @@ from knnlab.report import figure, shown
 from knnlab.widget.axes import Axis, same_scale
 from knnlab.widget.board import CHOICES, Board
 
-REGION_CELLS = 210  # along each axis: two screen pixels to a cell
+FEWEST_CELLS, MOST_CELLS = 70, 210  # of the decision regions, along each axis
+REGION_VOTES = 1_500_000  # the grid coarsens as k grows, so that the slider stays quick
 LARGEST_K = 500  # on the slider, unless the playground started with more
 LISTED_VOTERS = 7
 
@@ -54,6 +55,8 @@ def answer(board: Board, axes: list[Axis]) -> dict[str, Any]:
     totals = [float(votes.get(name, 0)) for name in board.dataset.classes]
     values = [f"{axis.name} {shown(value)}" for axis, value in zip(axes, board.query, strict=True)]
     nearest = [board.points[key] for key in voters[:LISTED_VOTERS]]
+    # A voter at distance 0 has no distance to share out.
+    shares = explanation.contributions[explanation.distances > 0].mean().fillna(0)
     return {
         "query": board.query,
         "where": f"At {', '.join(values)}",
@@ -61,10 +64,7 @@ def answer(board: Board, axes: list[Axis]) -> dict[str, Any]:
         "voters": voters,
         "outline": _lines(outline(explanation)),
         "tally": [{"share": total / sum(totals), "text": _votes(total)} for total in totals],
-        "shares": [
-            {"share": share, "text": f"{share:.0%}"}
-            for share in explanation.contributions.mean().tolist()
-        ],
+        "shares": [{"share": share, "text": f"{share:.0%}"} for share in shares.tolist()],
         "nearest": [
             {"kind": point.kind, "name": point.name, "distance": figure(distance)}
             for point, distance in zip(nearest, explanation.distances, strict=False)
@@ -77,12 +77,12 @@ def _votes(total: float) -> str:
     return shown(round(total, 2)) if total >= 0.1 else f"{total:.2g}"
 
 
-def _shape(marker: str) -> str:
-    """A matplotlib marker as an SVG path about one unit wide."""
+def _shape(marker: str) -> list[list[float]]:
+    """The corners of a matplotlib marker that is about one unit wide."""
     style = MarkerStyle(marker)
     # Curves are cut into straight pieces by their size, so cut them while they are large.
     [corners] = style.get_path().to_polygons(style.get_transform() + Affine2D().scale(50, -50))
-    return "M" + "L".join(f"{x:.3f},{y:.3f}" for x, y in np.asarray(corners) / 50) + "Z"
+    return (np.asarray(corners) / 50).tolist()
 
 
 def _lines(edge: np.ndarray) -> list[list[list[float]]]:
@@ -95,7 +95,8 @@ def _lines(edge: np.ndarray) -> list[list[list[float]]]:
 def _regions(board: Board, axes: list[Axis]) -> dict[str, Any]:
     """For each class, its stretches of cells as (row from the top, first column, length)."""
     across, up = ((axis.low, axis.high) for axis in axes)
-    grid = region_grid(board.model, across, up, REGION_CELLS)
+    size = int(np.clip(np.sqrt(REGION_VOTES / board.settings.k), FEWEST_CELLS, MOST_CELLS))
+    grid = region_grid(board.model, across, up, size)
     # The model no longer knows a class whose last point was removed.
     kinds = np.array([board.dataset.classes.index(name) for name in board.model.classes_])
     runs: list[list[tuple[int, int, int]]] = [[] for _ in board.dataset.classes]
@@ -105,4 +106,4 @@ def _regions(board: Board, axes: list[Axis]) -> dict[str, Any]:
             length = len(list(stretch))
             runs[kind].append((row, column, length))
             column += length
-    return {"cells": REGION_CELLS, "runs": runs}
+    return {"cells": size, "runs": runs}

@@ -17,6 +17,7 @@ function fill(node, attributes = {}, ...children) {
 }
 const html = (tag, ...rest) => fill(document.createElement(tag), ...rest);
 const svg = (tag, ...rest) => fill(document.createElementNS("http://www.w3.org/2000/svg", tag), ...rest);
+const box = (name, ...children) => html("div", { class: `knn-${name}` }, ...children);
 const uniqueName = () => `knn-${Math.random().toString(36).slice(2)}`;
 
 function setText(node, text) {
@@ -34,10 +35,13 @@ function connect(model, onState) {
   function flush() {
     if (awaited || !next) return;
     awaited = uniqueName();
-    model.send({ ...next, request: awaited });
+    const request = { ...next, request: awaited };
     next = null;
     onState("busy");
+    // The timer comes first, because sending to a lost kernel throws.
     timer = setTimeout(() => onState("stalled"), PATIENCE_MS);
+    // Without these callbacks, a Python error would not even reach JupyterLab's log console.
+    model.send(request, model.widget_manager?.callbacks?.());
   }
 
   return {
@@ -114,15 +118,16 @@ function drawRegions({ regions, classes }) {
 }
 
 function marker({ shape, color }, [x, y], size, ...children) {
-  const transform = `translate(${x},${y}) scale(${size})`;
-  return svg("path", { class: "knn-marker", d: shape, fill: color, transform }, ...children);
+  // Corners, not a transform: a browser pays for each transformed element in every frame.
+  const points = shape.map(([dx, dy]) => `${(x + size * dx).toFixed(2)},${(y + size * dy).toFixed(2)}`);
+  return svg("polygon", { class: "knn-marker", points: points.join(" "), fill: color }, ...children);
 }
 
 /** Puts each name on the first free side of its point. A name with no room stays in the tooltip. */
 function drawNames(points, size) {
   const ruler = document.createElement("canvas").getContext("2d");
   ruler.font = `${NAME_SIZE}px sans-serif`;
-  const gap = size / 2 + 5;
+  const gap = size / 2 + 7;
   const taken = points.map(({ at: [x, y] }) => [x - size / 2, y - size / 2, size, size]);
   const isFree = ([x, y, w, h]) =>
     x >= 0 && y >= 0 && x + w <= SIDE && y + h <= SIDE &&
@@ -131,10 +136,10 @@ function drawNames(points, size) {
   return points.filter((point) => point.label).flatMap(({ label, at: [x, y] }) => {
     const [w, h] = [ruler.measureText(label).width, NAME_SIZE + 3];
     const sides = [[gap, -h / 2], [-gap - w, -h / 2], [-w / 2, -gap - h], [-w / 2, gap]];
-    const box = sides.map(([dx, dy]) => [x + dx, y + dy, w, h]).find(isFree);
-    if (!box) return [];
-    taken.push(box);
-    return svg("text", { x: box[0], y: box[1] + NAME_SIZE - 1, "font-size": NAME_SIZE }, label);
+    const place = sides.map(([dx, dy]) => [x + dx, y + dy, w, h]).find(isFree);
+    if (!place) return [];
+    taken.push(place);
+    return svg("text", { x: place[0], y: place[1] + NAME_SIZE - 1, "font-size": NAME_SIZE }, label);
   });
 }
 
@@ -199,7 +204,8 @@ function makePlot() {
 // The controls and the panel beside the plot
 
 function makeControls(scene, python) {
-  const menu = (name, pairs) => html("select", { name }, ...pairs.map(([value, text]) => html("option", { value }, text)));
+  const option = ([value, text]) => html("option", { value }, text);
+  const menu = (name, pairs) => html("select", { name }, ...pairs.map(option));
   const field = (text, ...inputs) => html("label", {}, html("span", {}, text), ...inputs);
 
   const k = html("input", { name: "k", type: "range", min: 1 });
@@ -228,7 +234,7 @@ function makeControls(scene, python) {
 
   return {
     tool,
-    node: html("div", { class: "knn-controls" },
+    node: box("controls",
       field("k", k, kShown),
       ...menus.map((select) => field(select.name, select)),
       field("decision regions", regions),
@@ -246,7 +252,7 @@ function makeControls(scene, python) {
 function makePanel() {
   const verdict = html("div", { class: "knn-verdict", "aria-live": "polite" });
   const problem = html("div", { class: "knn-problem", role: "alert" });
-  const [where, tables, notes] = ["where", "tables", "notes"].map((name) => html("div", { class: `knn-${name}` }));
+  const [where, tables, notes] = [box("where"), box("tables"), box("notes")];
 
   const icon = (style) => svg("svg", { viewBox: "-8 -8 16 16", "aria-hidden": true }, marker(style, [0, 0], 10));
   const bar = (share, color) => {
@@ -260,7 +266,7 @@ function makePanel() {
     html("div", { class: "knn-heading", "aria-hidden": true }, title), ...rows);
 
   return {
-    node: html("div", { class: "knn-panel" }, where, verdict, problem, tables, notes),
+    node: box("panel", where, verdict, problem, tables, notes),
     complain: (text) => setText(problem, text),
     drawAnswer(answer, { classes, axes, notes: sceneNotes }) {
       const [listed, voters] = [answer.nearest.length, answer.voters.length];
@@ -270,7 +276,7 @@ function makePanel() {
       tables.replaceChildren(
         table("tally", "Votes", answer.tally.map(({ share, text }, kind) =>
           row([icon(classes[kind]), classes[kind].name], bar(share, classes[kind].color), text))),
-        table("shares", "Share of the distance", answer.shares.map(({ share, text }, i) =>
+        table("shares", "Average share of the distance", answer.shares.map(({ share, text }, i) =>
           row(axes[i].name, bar(share, "currentColor"), text))),
         table("nearest", title, answer.nearest.map(({ kind, name, distance }) =>
           row([icon(classes[kind]), name], distance))),
@@ -288,9 +294,9 @@ function render({ model, el }) {
   const python = connect(model, showState);
   const controls = makeControls(model.get("scene"), python);
   const hint = "Drag the star, or click the plot and use the arrow keys. Shift takes longer steps.";
-  const root = html("div", { class: "knn-playground mathjax_ignore" },
-    controls.node,
-    html("div", { class: "knn-body" }, html("div", { class: "knn-figure" }, plot.node, html("div", { class: "knn-hint" }, hint)), panel.node));
+  const figure = box("figure", plot.node, box("hint", hint));
+  const root = box("playground", controls.node, box("body", figure, panel.node));
+  root.classList.add("mathjax_ignore"); // "$5 to $10" is no formula
   const { axes } = model.get("scene");
   let drawnScene, query;
   let dragging = false;
@@ -298,7 +304,7 @@ function render({ model, el }) {
   function showState(state) {
     root.dataset.state = state;
     if (state === "stalled") {
-      panel.complain("Waiting for Python. If the kernel was restarted, run this cell again.");
+      panel.complain("Waiting for Python. If the kernel was restarted, run the cells again up to this one.");
     }
     if (state !== "idle") return;
     // Only now does Python's word replace the learner's, or a drag would jump back.
