@@ -4,6 +4,7 @@ import os
 import sys
 import sysconfig
 from pathlib import Path
+from typing import Any
 
 _OFFLINE = {
     "LabApp.news_url": "None",
@@ -45,6 +46,10 @@ def launch(folder: Path, notebook: str, options: list[str]) -> None:
     ours = [
         f"--{name}={value}" for name, value in (settings | _OFFLINE).items() if name not in taken
     ]
-    # With the news off, JupyterLab would still open by asking whether to fetch it.
-    page = {"disabledExtensions": {"@jupyterlab/apputils-extension:announcements": True}}
-    LabApp.launch_instance(ours + options, tornado_settings={"page_config_data": page})
+    LabApp.launch_instance(ours + options, tornado_settings={"page_config_hook": _without_news})
+
+
+def _without_news(_handler: object, page: dict[str, Any]) -> dict[str, Any]:
+    """With the news off, JupyterLab would still open by asking whether to fetch it."""
+    plugin = "@jupyterlab/apputils-extension:announcements"
+    return page | {"disabledExtensions": [*page["disabledExtensions"], plugin]}
