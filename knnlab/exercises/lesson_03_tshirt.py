@@ -1,0 +1,204 @@
+"""The exercises of lesson 03."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import knnlab
+from knnlab.exercises.kinds import Choice, Function, Task, Value
+
+
+def count_voters(distances: np.ndarray, k: int) -> int:
+    return int((distances <= np.sort(distances)[k - 1]).sum())
+
+
+def sizes_at(table: pd.DataFrame, positions: Any) -> list[str]:
+    return list(table["size"].iloc[positions])
+
+
+def shuffled_tables() -> list[tuple[pd.DataFrame, np.ndarray]]:
+    three = pd.DataFrame({"height_cm": [170, 152, 161], "size": ["L", "S", "M"]}, index=[2, 0, 1])
+    five = pd.DataFrame(
+        {"height_cm": [160, 182, 150, 169, 163], "size": ["M", "XL", "S", "L", "M"]},
+        index=[1, 4, 0, 3, 2],
+    )
+    return [(three, np.array([[0, 2]])), (five, np.array([[3, 1, 4]])), (five, np.array([[2]]))]
+
+
+def rarer_count(labels: list[str]) -> int:
+    return min(Counter(labels).values())
+
+
+def judge_two_customers(customers: Any) -> str | None:
+    smaller, bigger = pair = np.array(customers, dtype=float).reshape(2, 2)
+    if (pair[:, 0] < pair[:, 1]).all():
+        return "weight_first"
+    if not (bigger >= smaller).all():
+        return "not_bigger"
+    shirts = knnlab.load("tshirts")
+    X = shirts[["height_cm", "weight_kg"]]
+    model = knnlab.KNNClassifier(1, scale=None).fit(X, shirts["size"])
+    first, second = model.predict(pd.DataFrame(pair, columns=X.columns))
+    if first == second:
+        return "same_size"
+    return None if first == "L" else "usual_order"
+
+
+EXERCISES = [
+    Function(
+        "rows_in_the_circle",
+        count_voters,
+        inputs=[
+            (np.array([4.0, 1.0, 2.5]), 2),
+            (np.array([3.0, 1.0, 3.0, 7.0, 2.0]), 3),
+            (np.array([6.0, 2.0, 2.0, 2.0, 5.0]), 1),
+            (np.array([1.0, 9.0, 1.0, 4.0, 8.0, 6.0]), 4),
+        ],
+        mistakes={
+            "one_too_far": (
+                lambda distances, k: count_voters(distances, k + 1),
+                "The circle reaches one neighbor too far. Positions count from 0.",
+            ),
+            "edge_left_out": (
+                lambda distances, k: (distances < np.sort(distances)[k - 1]).sum(),
+                "The rows exactly on the edge are left out, and the k-th neighbor is one of them.",
+            ),
+            "inside_the_next": (
+                lambda distances, k: (distances < np.sort(distances)[k]).sum(),
+                "That counts the rows that are nearer than neighbor k + 1, which fails when it "
+                "ties with neighbor k. Use the k-th distance, and include the edge.",
+            ),
+            "not_sorted": (
+                lambda distances, k: (distances <= distances[k - 1]).sum(),
+                "The radius comes from the k-th row of the table, not from the k-th nearest row.",
+            ),
+            "always_k": (
+                lambda distances, k: k,
+                "That is always k. When rows tie at the edge, the circle holds more than k.",
+            ),
+        },
+    ),
+    Value(
+        "shared_sixth_vote",
+        4 / 3,
+        mistakes={
+            "first_six_rows": (
+                1,
+                "That counts only the first six rows listed. The next two are exactly as near as "
+                "the sixth, so they have a share in its vote.",
+            ),
+            "whole_vote_each": (
+                2,
+                "That gives each tied row a whole vote, which makes eight votes in all. There "
+                "must be six.",
+            ),
+            "half_each": (
+                1.5,
+                "A tied row gets half a vote only when two rows share one. How many rows are in "
+                "place 6?",
+            ),
+            "only_the_share": (
+                1 / 3,
+                "That is L's part of the shared vote. Is there an L among the nearer rows too?",
+            ),
+        },
+    ),
+    Function(
+        "positions_not_labels_bug",
+        lambda table, positions: sizes_at(table, positions[0]),
+        inputs=shuffled_tables,
+        mistakes={
+            "starter": (
+                lambda table, positions: list(table["size"].loc[positions[0]]),
+                "The bug is still there: these sizes come from the wrong rows.",
+            ),
+            "nearest_only": (
+                lambda table, positions: sizes_at(table, positions[:, 0]),
+                "That is the nearest neighbor alone. The query's row of `positions` holds them "
+                "all.",
+            ),
+            "table_order": (
+                lambda table, positions: sizes_at(table, np.sort(positions[0])),
+                "These are the right rows, but in the table's order. `positions` already has "
+                "them nearest first.",
+            ),
+            "first_rows": (
+                lambda table, positions: sizes_at(table, slice(positions.size)),
+                "These are the first rows of the table, which is not sorted by distance. "
+                "`positions` says where the neighbors are.",
+            ),
+        },
+    ),
+    Function(
+        "k_that_shuts_out_a_class",
+        lambda labels: 2 * rarer_count(labels) + 1,
+        inputs=[
+            (["M", "L", "L", "M", "L", "L"],),
+            (["M", "M", "L", "M", "M"],),
+            (["red", "green", "red"] * 4,),
+            (["M"] * 7 + ["L"] * 11,),
+        ],
+        mistakes={
+            "only_a_tie": (
+                lambda labels: 2 * rarer_count(labels),
+                "At that k the rarer class can still get half of the votes. The common class "
+                "must be sure to get more.",
+            ),
+            "one_vote": (
+                lambda labels: rarer_count(labels) + 1,
+                "At that k the common class is sure of one vote, but it needs more votes than "
+                "the rarer class can get.",
+            ),
+            "common_class": (
+                lambda labels: 2 * max(Counter(labels).values()) + 1,
+                "That is more neighbors than there are rows. Which class runs out of voters first?",
+            ),
+            "always_medium": (
+                lambda labels: 2 * labels.count("M") + 1,
+                "That takes M to be the rarer class. The list can hold any two classes.",
+            ),
+        },
+    ),
+    Choice(
+        "size_for_a_child",
+        "M",
+        mistakes={
+            "unseen_class": (
+                "S",
+                "An S would fit better, but a class needs votes to win. Does anyone in the table "
+                "wear one?",
+            ),
+            "common_class": (
+                "L",
+                "L is the more common size, but only three rows vote, however far away the query "
+                "is. Which three?",
+            ),
+            "too_far": (
+                "an error",
+                "Nothing in the four steps sets a limit on distance. Some rows are always the "
+                "nearest.",
+            ),
+        },
+    ),
+    Task(
+        "bigger_customer_smaller_shirt",
+        judge_two_customers,
+        mistakes={
+            "weight_first": "Give the height first and the weight second.",
+            "not_bigger": (
+                "The second customer is shorter or lighter than the first. On the map, the "
+                "second may not be to the left of the first, or below it."
+            ),
+            "same_size": (
+                "With k = 1, both customers get the same size. They must lie on opposite sides "
+                "of the boundary."
+            ),
+            "usual_order": (
+                "The smaller customer gets an M and the bigger one an L, as you would expect. "
+                "Look for a place where the boundary bends back."
+            ),
+        },
+    ),
+]
