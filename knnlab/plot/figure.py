@@ -36,23 +36,26 @@ class DescribedFigure(Figure):
         self.savefig(full, format="png", dpi=_DPI, bbox_inches="tight", transparent=False)
         # Laying out a second time would start from this layout and move things slightly.
         self.set_layout_engine("none")
-        picture = Image.open(full).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
-        # Merging similar colors leaves the background a shade short of white.
-        picture.putpalette([255 if level > 252 else level for level in picture.getpalette() or []])
+        picture = Image.open(full).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE)
         picture.save(small, format="png")
         return small.getvalue()
+
+    def as_output(self, caption: str = "") -> tuple[dict[str, Any], dict[str, Any]]:
+        """The data and the metadata of a notebook output: a PNG, and the same in words."""
+        png, words = self.png(), f"{caption}\n{self!r}".lstrip()
+        width, height = Image.open(io.BytesIO(png)).size
+        return (
+            {"image/png": b64encode(png).decode(), "text/plain": words},
+            {"image/png": {"alt": words, "width": width // 2, "height": height // 2}},
+        )
 
     def _ipython_display_(self) -> None:
         from IPython.display import display
 
         plt.close(self)  # or the notebook would show it again when the cell ends
-        png, words = self.png(), repr(self)
-        width, height = Image.open(io.BytesIO(png)).size
-        display(
-            {"image/png": b64encode(png).decode(), "text/plain": words},
-            metadata={"image/png": {"alt": words, "width": width // 2, "height": height // 2}},
-            raw=True,
-        )
+        data, metadata = self.as_output()
+        words = data["text/plain"]
+        display(data, metadata=metadata, raw=True)
         # JupyterLab ignores the alt text above, so screen readers get the words after the image.
         hidden = (
             f'<span class="sr-only mathjax_ignore" style="{_UNSEEN}">{html.escape(words)}</span>'
