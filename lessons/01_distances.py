@@ -470,7 +470,7 @@ def hamming(a, b):
 # |---|---|---|
 # | Continuous measurements, such as lengths | Euclidean | It is distance as a ruler measures it |
 # | Discrete steps, such as counts | Manhattan | It counts the steps from one row to the other |
-# | Many columns of numbers | Try both | Manhattan separates near from far better (lesson 11) |
+# | Many columns of numbers | Try both | Manhattan tells near from far a bit better (lesson 11) |
 # | Categories | Hamming | It needs no order and no subtraction |
 #
 # These are rules of thumb, and later lessons show how to test a choice on your data. Notice too
