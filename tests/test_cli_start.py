@@ -1,4 +1,5 @@
 import os
+from types import SimpleNamespace
 
 import pytest
 from jupyterlab.labapp import LabApp
@@ -21,9 +22,13 @@ def originals():
 def launches(monkeypatch, tmp_path):
     """The arguments that JupyterLab would get. test_cli_browser.py starts the real one."""
     calls = []
+
+    def initialize_server(arguments, **_):
+        return SimpleNamespace(start=lambda: calls.append(arguments))
+
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(os, "environ", dict(os.environ))
-    monkeypatch.setattr(LabApp, "launch_instance", lambda words, **_: calls.append(words))
+    monkeypatch.setattr(LabApp, "initialize_server", initialize_server)
     return calls
 
 

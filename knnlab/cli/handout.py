@@ -76,7 +76,9 @@ def _prose(markdown: str, anchors: bool = True) -> str:
 
 
 def _formula(latex: str, options: dict[str, Any]) -> str:
-    return convert(latex, display="block" if options["display_mode"] else "inline")
+    mathml = convert(latex, display="block" if options["display_mode"] else "inline")
+    # A browser would space the bars of |a - b| as it does a plus sign.
+    return mathml.replace(">&#x0007C;</mo>", ' lspace="0" rspace="0">|</mo>')
 
 
 def _colored(code: str, language: str = "python", _attributes: str = "") -> str:

@@ -46,7 +46,8 @@ def launch(folder: Path, notebook: str, options: list[str]) -> None:
     ours = [
         f"--{name}={value}" for name, value in (settings | _OFFLINE).items() if name not in taken
     ]
-    LabApp.launch_instance(ours + options, tornado_settings={"page_config_hook": _without_news})
+    hook = {"page_config_hook": _without_news}
+    LabApp.initialize_server(ours + options, tornado_settings=hook).start()
 
 
 def _without_news(_handler: object, page: dict[str, Any]) -> dict[str, Any]:
