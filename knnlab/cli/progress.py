@@ -18,6 +18,7 @@ from knnlab.report import counted, named
 
 _MARKS = {"right": "+", "mistake": "x", "wrong": "x", "not_attempted": "."}
 _MOST_LISTED = 10
+_UNRECOGNIZED = "Wrong in a way that the checker does not recognize."
 _CAVEAT = (
     "This is self-reported progress, not grading. It shows the outputs as they were last saved,\n"
     "and learners have the solutions."
@@ -94,7 +95,8 @@ def _show_class(learners: list[Learner], lessons: list[Lesson]) -> None:
         if _MARKS[verdict.outcome] == "x"
     )
     print("Commonest mistakes\n" if mistakes else "No saved answer is wrong.\n")
-    for (name, mistake), count in mistakes.most_common(_MOST_LISTED):
+    known_first = sorted(mistakes.items(), key=lambda item: (-item[1], item[0][1] is None))
+    for (name, mistake), count in known_first[:_MOST_LISTED]:
         print(f"{counted(count, 'learner')} at {headings[name]}\n{_message(name, mistake)}\n")
 
 
@@ -112,7 +114,7 @@ def _solved(learner: Learner, exercises: Iterable[str]) -> int:
 
 def _message(exercise: str, mistake: str | None) -> str:
     """The course's own words for a mistake. No text is taken from the learner's file."""
-    message = find(exercise).messages.get(mistake or "", "Not one of the known mistakes.")
+    message = find(exercise).messages.get(mistake or "", _UNRECOGNIZED)
     return textwrap.fill(message, 92, initial_indent="    ", subsequent_indent="    ")
 
 
