@@ -22,7 +22,7 @@ def shown(value: Any) -> str:
     if isinstance(value, float | np.floating):
         if float(f"{value:.10g}") == value or not np.isfinite(value):
             return f"{value:.10g}"
-        return f"{value:.6g}" if abs(value) < 1e4 else f"{value:.2f}".removesuffix(".00")
+        return f"{value:.6g}" if abs(float(value)) < 1e4 else f"{value:.2f}".removesuffix(".00")
     if isinstance(value, pd.Timestamp) and value == value.normalize():
         return str(value.date())
     text = " ".join(str(plain(value)).splitlines())

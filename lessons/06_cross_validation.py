@@ -718,11 +718,9 @@ assert usually(margin)
 #
 # | Strengths | Weaknesses |
 # |---|---|
-# | Each prediction comes with its reason, the neighbors | It gives no short rule that sums up the
-# table |
+# | Each prediction has a reason, the neighbors | It gives no short rule that sums up the table |
 # | A boundary can take any shape | The answer depends on units, the metric and k |
-# | Any number of classes works in the same way | A large class can outvote a small one (lesson 09)
-# |
+# | It takes any number of classes | A large class can outvote a small one (lesson 09) |
 # | There are few settings to choose | Useless features count as much as useful ones (lesson 11) |
 # | Fitting is little more than storing the rows | Each prediction has to search them (lesson 12) |
 #

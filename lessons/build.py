@@ -13,6 +13,7 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 
 from lessons.layout import COPIES, lay_out, notebook_path
+from lessons.pages import PAGES, refreshed
 from lessons.rehearsal import rehearse
 from lessons.source import LessonError, sources
 
@@ -67,6 +68,8 @@ def main() -> None:
         for copy, contents in built.items():
             notebook_path(by_number[number], copy).write_bytes(contents)
         print(f"Built {by_number[number].stem}")
+    for page in PAGES:
+        page.write_bytes(refreshed(page).encode())
 
 
 if __name__ == "__main__":

@@ -116,6 +116,11 @@ def test_dict_is_matched_by_key_and_set_in_any_order():
     assert outcome([1, 2], {1, 2}) == "wrong"
 
 
+def test_set_ignores_letter_case_and_a_numbered_option_may_be_quoted():
+    assert Value("letters", {"b", "c"}, {}).check(("C", "b")).outcome == "right"
+    assert Choice("factor", 3, {"tenfold": (30, "No.")}).check("3").outcome == "right"
+
+
 def test_table_is_matched_by_column_name_or_else_by_position():
     table = pd.DataFrame({"x": [0.5, np.nan], "y": [1 / 3, 2]})
     for answer in (table[["y", "x"]], table.round(2), table.to_numpy()):

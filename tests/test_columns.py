@@ -115,7 +115,7 @@ def test_nearly_distinct_text_identifies_rows_from_twenty_up(n_rows, n_distinct,
 
 
 def test_a_column_without_values_is_left_out():
-    assert kind([None, None]) == "empty"
+    assert kind([None, None]) == kind([np.nan, np.nan]) == kind(["", " "]) == "empty"
     assert distances(fitted({"a": [np.nan] * 2, "b": [0, 1]}), {"a": 50, "b": 0}) == [0, 1]
 
 

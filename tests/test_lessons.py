@@ -120,6 +120,19 @@ def test_every_image_has_a_description_as_text_and_as_alt_text(source):
             assert output.metadata.get(kind, {}).get("alt") == description
 
 
+def test_no_table_row_in_the_prose_is_broken_over_two_lines(source):
+    for cell in committed(source, "learner").cells:
+        if cell.cell_type == "markdown":
+            for table in re.findall(r"^\|.*\n\|-.*(?:\n.+)*", cell.source, re.MULTILINE):
+                assert all(re.fullmatch(r"\|.+\|", row) for row in table.split("\n")), table
+
+
+def test_course_has_enough_exercises():
+    counts = [len(names_in_source(source)) for source in sources()]
+    assert sum(counts[:7]) >= 40
+    assert sum(counts) >= 75
+
+
 def test_course_has_no_notebook_without_a_source():
     for folder in COPIES.values():
         assert sorted(path.stem for path in folder.glob("*.ipynb")) == [p.stem for p in sources()]

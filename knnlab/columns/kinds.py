@@ -45,10 +45,12 @@ def decide_kinds(table: pd.DataFrame, overrides: Mapping | None) -> dict[Hashabl
         if kind not in USED + LEFT_OUT:
             raise ValueError(f"{kind!r} is not a kind of column. Use {listed((*USED, 'ignore'))}.")
 
-    kinds = {}
-    for name, dtype in zip(table.columns, table.dtypes, strict=True):
+    kinds, starts_empty = {}, pd.isna(table.iloc[0].to_numpy())
+    for name, dtype, suspect in zip(table.columns, table.dtypes, starts_empty, strict=True):
         if name in overrides:
             kinds[name] = overrides[name]
+        elif suspect and table[name].isna().all():
+            kinds[name] = "empty"
         elif named_like_id(name) and not _has_fractions(table[name]):
             kinds[name] = "identifier"
         else:

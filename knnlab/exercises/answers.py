@@ -40,7 +40,7 @@ def same(answer: Any, expected: Any, decimals: int | None = None) -> bool:
     if isinstance(expected, Set) or isinstance(answer, Set):
         if not isinstance(expected, Set) and len(wanted) > 1:
             return False
-        given, wanted = sorted(given, key=show), sorted(wanted, key=show)
+        given, wanted = (sorted(items, key=_sort_key) for items in (given, wanted))
     return len(given) == len(wanted) and all(
         same(a, b, decimals) for a, b in zip(given, wanted, strict=True)
     )
@@ -79,7 +79,7 @@ def show(value: Any) -> str:
         text = show(value.tolist())
     elif isinstance(value, list | tuple):
         inside = ", ".join(show(item) for item in value[:LONGEST_SHOWN])
-        text = f"[{inside}]" if isinstance(value, list) else f"({inside})"
+        text = f"[{inside}]" if isinstance(value, list) else f"({inside}{',' * (len(value) == 1)})"
     elif isinstance(value, float):
         text = repr(float(f"{value:.6g}"))
     else:
@@ -96,6 +96,10 @@ def _items(value: Any) -> list[Any] | None:
     if isinstance(value, str | bytes | Mapping | type) or not isinstance(value, Iterable):
         return None
     return list(value)
+
+
+def _sort_key(value: Any) -> str:
+    return show(value.strip().casefold() if isinstance(value, str) else value)
 
 
 def _same_cell(answer: Any, expected: Any, decimals: int | None) -> bool:

@@ -71,10 +71,13 @@ class Choice(Value):
     """One of a few options. `mistakes` maps a name to (wrong option, explanation)."""
 
     def _assess(self, answer: Any) -> Feedback:
-        feedback = super()._assess(answer.strip(" ().") if isinstance(answer, str) else answer)
+        options = [self.expected, *(option for option, _ in self.mistakes.values())]
+        if isinstance(answer, str):  # "(b)." is "b", and "3" is 3
+            text = answer.strip(" ().")
+            answer = next((option for option in options if str(option) == text), text)
+        feedback = super()._assess(answer)
         if feedback.outcome != "wrong":
             return feedback
-        options = [self.expected, *(option for option, _ in self.mistakes.values())]
         listed = ", ".join(f"`{option!r}`" for option in sorted(options, key=str))
         return Feedback(self.name, "wrong", f"Answer with one of {listed}.", feedback.evidence)
 

@@ -10,7 +10,7 @@ WORTHWHILE = 16  # merging pays once a typical row has this many copies
 
 def has_many_copies(points: np.ndarray) -> bool:
     """A quick estimate from the repeats in a sample."""
-    if len(points) <= 2048:
+    if len(points) <= 512:
         return False
     some = np.nan_to_num(sample(points, 512))
     marks = np.einsum("ij,j->i", some, np.sqrt(np.arange(2.0, some.shape[1] + 2) + np.pi))
