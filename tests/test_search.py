@@ -90,7 +90,7 @@ def test_each_path_gives_the_naive_answer_on_any_number_of_threads(shape, metric
     X, y = rng.normal(size=shape).round(1), rng.integers(3, size=shape[0])
     queries = rng.normal(size=(600, shape[1])).round(1)
     model = KNNClassifier(6, metric=metric, scale=None).fit(X, y)
-    assert isinstance(model._fitted.index._path(queries), path)
+    assert isinstance(model._fitted.index._path(queries, 6), path)
     shares = model.predict_proba(queries)
     with threadpool_limits(1):
         assert (model.predict_proba(queries) == shares).all()

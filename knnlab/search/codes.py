@@ -11,7 +11,7 @@ from knnlab.space import Space, pieces
 
 COLUMNS = 16  # compared in one step
 STEPS = 2047  # codes run from -STEPS to STEPS, so that COLUMNS differences add up within 16 bits
-TILE = 2**20  # codes compared in one step
+TILE = 2**21  # codes compared in one step
 
 
 class _CodeScreen:

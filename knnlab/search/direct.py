@@ -1,4 +1,4 @@
-"""The plain search: measure the distance to every row."""
+"""The plain search: measure the distance to every row, sort, and take k with their ties."""
 
 import numpy as np
 
@@ -16,7 +16,8 @@ class Direct:
 
     def nearest(self, queries: np.ndarray, k: int) -> Neighbors:
         distances = self.space.distances(queries)
-        kth = np.partition(distances, k - 1, axis=1)[:, k - 1, None]
-        pairs = np.flatnonzero(distances <= kth * (1 + TOLERANCE))
-        query, row = np.divmod(pairs, distances.shape[1])
-        return Neighbors.nearest(len(queries), query, row, distances.ravel()[pairs], k)
+        rows = distances.argsort(axis=1)
+        distances.sort(axis=1)
+        near = distances <= distances[:, k - 1, None] * (1 + TOLERANCE)
+        query = np.arange(len(queries)).repeat(near.sum(axis=1))
+        return Neighbors(len(queries), query, rows[near], distances[near])

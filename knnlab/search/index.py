@@ -22,7 +22,7 @@ from knnlab.space import Space
 
 T = TypeVar("T")
 SMALL_JOB = 2**16  # differences that are quicker to take than to avoid
-TREE_ROWS = 128  # a tree needs about this many rows, doubled for each column, to beat a scan
+TREE_ROWS = 512  # a tree needs about this many rows, doubled for each column, to beat a scan
 LOOSE_COLUMNS = 100  # past this, a screen for one power rules out little for another
 
 
@@ -44,7 +44,7 @@ class Index:
         Only the results of `then` are kept, so memory stays bounded however many rows tie.
         """
         k = min(k, len(self.space.points))
-        path = self._path(queries)
+        path = self._path(queries, k)
 
         def run(block: np.ndarray) -> list[T]:
             try:
@@ -88,9 +88,9 @@ class Index:
             found = Neighbors(found.n_queries, found.query, found.row[order], found.distance)
         return found
 
-    def _path(self, queries: np.ndarray) -> Direct | Tree | Scan:
+    def _path(self, queries: np.ndarray, k: int) -> Direct | Tree | Scan:
         space, metric = self.space, self.space.metric
-        if len(queries) * space.points.size <= SMALL_JOB:
+        if len(queries) * space.points.size <= SMALL_JOB or 4 * k > len(space.points):
             return Direct(space)
         if metric.name == "gower" and (space.has_holes or np.isnan(queries.min())):
             return Direct(space)

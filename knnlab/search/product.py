@@ -18,7 +18,7 @@ UNDERFLOW = 1e-30  # more than float32 can lose near zero
 
 
 class ProductScreen:
-    block, chunk = 256, 4096
+    block, chunk = 256, 8192
     never = np.float32(np.inf)
 
     def __init__(self, space: Space, chart: Chart) -> None:

@@ -11,7 +11,7 @@ ROUNDING = 1e-12  # far above the relative float64 error of a coordinate or of t
 
 
 class Tree:
-    block = 4096
+    block = 8192
 
     def __init__(self, space: Space, chart: Chart) -> None:
         self.space, self.chart = space, chart
