@@ -64,15 +64,18 @@ class KNN(BaseEstimator):
         rows = schema.encode(table)
         classes, targets = self._encode_target(target)
         check_k(self.n_neighbors, len(table))
-        if not isinstance(X, pd.DataFrame):  # pandas guards a DataFrame against later edits
-            same = rows.shape == table.shape and (table.dtypes == rows.dtype).all()
-            untouched = same and not schema.categories and not np.isnan(rows.min())
-            table = (
-                pd.DataFrame(rows, columns=table.columns, copy=False) if untouched else table.copy()
-            )
         self._predictor = self._learn(schema, rows, table.index, targets, classes)
 
-        self.X_, self.y_ = table.copy(deep=False), target.copy()
+        # Later edits to X must not reach the model. pandas sees to that for a DataFrame, and an
+        # array of plain floats has just been copied into `rows`.
+        is_plain = isinstance(X, np.ndarray) and (X.dtype, X.shape) == (rows.dtype, rows.shape)
+        if isinstance(X, pd.DataFrame):
+            self.X_ = table.copy(deep=False)
+        elif is_plain and not (schema.categories or self._predictor.space.has_holes):
+            self.X_ = pd.DataFrame(rows, copy=False)
+        else:
+            self.X_ = table.copy()
+        self.y_ = target.copy()
         self.n_features_in_ = table.shape[1]
         self.__dict__.pop("feature_names_in_", None)
         if all(isinstance(name, str) for name in schema.kinds):

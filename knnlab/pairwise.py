@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.spatial.distance import cdist
 
 from knnlab.columns.encoding import Schema
 from knnlab.columns.inputs import as_table, listed
@@ -108,8 +109,20 @@ def pairwise_distances(
     points = space.points if Y is None else space.place(schema.encode(others), others.index)
     distances = np.empty((len(others), len(table)))
 
+    # SciPy takes the same float64 differences in compiled code, but only of plain numbers.
+    is_plain = (space.spreads == 1).all() and not space.is_category.any()
+    by_scipy = is_plain and metric in ("euclidean", "manhattan", "chebyshev")
+
     def measure(some: slice) -> None:
-        distances[some] = space.distances(points[some])
+        if by_scipy:
+            cdist(
+                points[some],
+                space.points,
+                metric.replace("manhattan", "cityblock"),
+                out=distances[some],
+            )
+        else:
+            distances[some] = space.distances(points[some])
 
     on_threads(measure, pieces(len(points), space.points.size, 2**21), "Measuring")
     return pd.DataFrame(distances.T, index=table.index, columns=others.index, copy=False)

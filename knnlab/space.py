@@ -122,11 +122,12 @@ class Space:
 
 def _scales(rows: np.ndarray, scale: str) -> tuple[np.ndarray, np.ndarray]:
     """Each column's origin and spread: its minimum and range, or mean and standard deviation."""
-    low, high = np.fmin.reduce(rows), np.fmax.reduce(rows)
     if scale == "minmax":
-        return low, high - low
+        low = np.fmin.reduce(rows)
+        return low, np.fmax.reduce(rows) - low
     parts = pieces(*rows.shape)
-    mean = low + sum(np.einsum("ij->j", rows[part] - low) for part in parts) / len(rows)
+    # Measured from one row, so that a constant column's mean is exact and its spread exactly 0.
+    mean = rows[0] + sum(np.einsum("ij->j", rows[part] - rows[0]) for part in parts) / len(rows)
     squares = np.zeros_like(mean)
     for part in parts:
         deviations = rows[part] - mean

@@ -51,26 +51,18 @@ def write_notebook(path, *sources):
 
 
 @contextmanager
-def lab_server(folder):
-    """Serve `folder` on loopback, apart from the user's own settings. Yields `url` and `token`."""
+def lab_server(folder, **environment):
+    """`knnlab start` on loopback, apart from the user's own settings. Yields `url` and `token`."""
     command = [
-        *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"),
-        *("--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"),
-        f"--ServerApp.root_dir={folder}",
-        "--LabApp.news_url=None",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-        "--LabApp.extension_manager=readonly",
+        *(sys.executable, "-m", "knnlab", "start", "--no-browser", "--allow-root"),
+        *("--ip=127.0.0.1", "--port", "0", "--expose-app-in-browser", str(folder)),
     ]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
-        folders = {name: str(Path(home, name)) for name in PRIVATE_FOLDERS}
-        # The question whether to fetch news would pop up over the notebook.
-        notices = Path(folders["JUPYTERLAB_SETTINGS_DIR"], "@jupyterlab", "apputils-extension")
-        notices.mkdir(parents=True)
-        (notices / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
+        environment |= {name: str(Path(home, name)) for name in PRIVATE_FOLDERS}
         log = Path(home, "server.log")
         with log.open("wb") as stream:
             server = subprocess.Popen(
-                command, env=os.environ | folders, stdout=stream, stderr=subprocess.STDOUT
+                command, env=os.environ | environment, stdout=stream, stderr=subprocess.STDOUT
             )
         try:
             deadline = time.monotonic() + PATIENCE
@@ -78,7 +70,7 @@ def lab_server(folder):
                 if server.poll() is not None or time.monotonic() > deadline:
                     raise RuntimeError(f"JupyterLab did not start:\n{log.read_text('utf-8')}")
                 time.sleep(0.2)
-            [details] = Path(folders["JUPYTER_RUNTIME_DIR"]).glob("jpserver-*.json")
+            [details] = Path(environment["JUPYTER_RUNTIME_DIR"]).glob("jpserver-*.json")
             yield json.loads(details.read_bytes())
         finally:
             server.terminate()  # Jupyter stops its kernels on the way out

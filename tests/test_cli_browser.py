@@ -1,15 +1,12 @@
 """What `knnlab start` and `knnlab export` put in front of a learner, in a real browser."""
 
 import json
-import os
-import subprocess
 import sys
-import time
 
 import pytest
 
 from knnlab.cli import course, main
-from tests.lab_driver import PATIENCE, PRIVATE_FOLDERS, Lab
+from tests.lab_driver import PATIENCE, Lab, lab_server
 
 
 @pytest.fixture(scope="module")
@@ -19,18 +16,8 @@ def started(tmp_path_factory):
     other = home / "kernels/python3/kernel.json"
     other.parent.mkdir(parents=True)
     other.write_text(json.dumps({"argv": ["removed-python"], "display_name": "Old"}))
-    env = os.environ | dict.fromkeys([*PRIVATE_FOLDERS, "JUPYTER_PATH"], str(home))
-    options = ["--no-browser", "--allow-root", "--port", "0", "--expose-app-in-browser"]
-    command = [sys.executable, "-m", "knnlab", "start", *options, "Zoë's work"]
-    with subprocess.Popen(command, cwd=home, env=env) as server:
-        try:
-            deadline = time.monotonic() + PATIENCE
-            while not list(home.glob("jpserver-*-open.html")):
-                assert server.poll() is None and time.monotonic() < deadline
-                time.sleep(0.2)
-            yield json.loads(next(home.glob("jpserver-*.json")).read_bytes())
-        finally:
-            server.terminate()
+    with lab_server(home / "Zoë's work", JUPYTER_PATH=str(home)) as server:
+        yield server
 
 
 def test_start_needs_the_token_and_lands_on_the_first_lesson(browser, started):

@@ -1,12 +1,10 @@
 """The playground in real JupyterLab, driven with a mouse and a keyboard."""
 
-import shutil
 from itertools import combinations
 from pathlib import Path
 
 import pytest
 
-from knnlab.resources import bundled
 from tests.lab_driver import Lab, lab_server, write_notebook
 
 TASTING = """
@@ -46,7 +44,6 @@ def playground(scratch):
 
 
 def test_a_learner_runs_the_lesson_and_drags_the_tomato_among_the_proteins(browser, server):
-    shutil.copy(bundled("notebooks") / "02_tomato.ipynb", server["root_dir"])
     lab = Lab(browser, server, "02_tomato.ipynb")
     pictures = lab.show_cell("playground(").locator(".jp-RenderedImage img")
     pictures.wait_for()  # before any cell has run

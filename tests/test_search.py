@@ -57,7 +57,8 @@ def pairs(found):
 
 @pytest.mark.parametrize("kind", HARD)
 @pytest.mark.parametrize(("metric", "p"), METRICS)
-def test_the_tree_and_the_scan_find_what_the_direct_search_finds(kind, metric, p):
+def test_the_tree_and_the_scan_find_what_the_direct_search_finds(monkeypatch, kind, metric, p):
+    monkeypatch.setattr(index, "has_many_copies", lambda points: False)
     rng = np.random.default_rng(0)
     for width, scale in [(3, "standard"), (3, None), (40, None)]:
         table = HARD[kind](rng.normal(size=(720, width)), rng)

@@ -6,7 +6,9 @@ import sysconfig
 from pathlib import Path
 from typing import Any
 
-_OFFLINE = {
+_SETTINGS = {
+    "ServerApp.kernel_websocket_connection_class": "knnlab.cli.connection.PromptConnection",
+    # The rest keep JupyterLab off the network.
     "LabApp.news_url": "None",
     "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
     "LabApp.extension_manager": "readonly",
@@ -44,7 +46,7 @@ def launch(folder: Path, notebook: str, options: list[str]) -> None:
     given = [option.lstrip("-").partition("=")[0] for option in options]
     taken = {LabApp.aliases.get(name, name) for name in given}
     ours = [
-        f"--{name}={value}" for name, value in (settings | _OFFLINE).items() if name not in taken
+        f"--{name}={value}" for name, value in (settings | _SETTINGS).items() if name not in taken
     ]
     hook = {"page_config_hook": _without_news}
     LabApp.initialize_server(ours + options, tornado_settings=hook).start()
