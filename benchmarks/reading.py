@@ -1,20 +1,20 @@
-"""Time read_table beside pandas on made-up files: python benchmarks/reading.py [ROWS]
+"""Time read_table beside pandas on made-up files: python -m benchmarks.reading [ROWS]
 
 pandas is told how each messy file is written, so that both return the same table, which is
 checked. The large workbook takes a few minutes.
 """
 
 import io
-import os
 import sys
 import tempfile
-import time
 from contextlib import redirect_stdout
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from benchmarks.timing import duration, heading, race, row
 from knnlab import read_table
 
 
@@ -71,21 +71,8 @@ def workbook(table: pd.DataFrame, path: Path):
     return lambda: pd.read_excel(path)
 
 
-def best_time(read) -> tuple[float, pd.DataFrame]:
-    """The best of five runs, or of as many as start within five seconds."""
-    times = []
-    while len(times) < 5 and sum(times) < 5:
-        start = time.perf_counter()
-        with redirect_stdout(io.StringIO()):
-            table = read()
-        times.append(time.perf_counter() - start)
-    return min(times), table
-
-
 def main(large: int = 500_000) -> None:
-    os.environ["KNNLAB_NO_PROGRESS"] = "1"
-    print("| File, 8 columns | Rows | read_table, ms | pandas, ms | Time against pandas |")
-    print("|---|--:|--:|--:|--:|")
+    heading("Reading files of 8 columns", "File", "Rows", "read_table", "pandas, told the format")
     files = {
         "decimals.csv": decimals_csv,
         "clean.csv": clean_csv,
@@ -96,11 +83,11 @@ def main(large: int = 500_000) -> None:
         for name, write in files.items():
             for n_rows in (600, large):
                 path = Path(folder) / name
-                theirs, expected = best_time(write(members(n_rows), path))
-                ours, table = best_time(lambda path=path: read_table(path))
-                pd.testing.assert_frame_equal(table, expected, check_dtype=False)
-                times = f"{1000 * ours:,.1f} | {1000 * theirs:,.1f} | {ours / theirs:.1f}x"
-                print(f"| {name} | {n_rows:,} | {times} |", flush=True)
+                with_pandas = write(members(n_rows), path)
+                with redirect_stdout(io.StringIO()):
+                    times, tables = race(partial(read_table, path), with_pandas)
+                pd.testing.assert_frame_equal(*tables, check_dtype=False)
+                row(name, f"{n_rows:,}", *map(duration, times))
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 from itertools import combinations
 from pathlib import Path
+from textwrap import dedent
 
 import pytest
 
@@ -171,4 +172,25 @@ def test_after_a_kernel_restart_the_learner_is_told_to_run_the_cell_again(browse
     lab.run_all()
     lab.playground().drag_to(2, 3)
     assert playground.text("verdict") == "Prediction: protein"
+    lab.close()
+
+
+def test_reports_show_users_text_as_typed(browser, server):
+    code = """
+    import knnlab
+    table = {"<b>": ["$5 to $10", "_other", "$10 to $20"] * 4, "y": ["$1 or $2", "<i>"] * 6}
+    search = knnlab.choose_k(table, "y", ks=[3])
+    display(search, search.model.explain({"<b>": "$5 to $10"}))
+    """
+    write_notebook(
+        Path(server["root_dir"], "text.ipynb"),
+        dedent(code),
+        'from IPython.display import Math; Math("x")',
+    )
+    lab = Lab(browser, server, "text.ipynb")
+    lab.run_all()
+    lab.show_cell("Math").locator("mjx-container").wait_for()  # formulas have been typeset
+    output = lab.show_cell("choose_k").locator(".jp-OutputArea")
+    assert all(text in output.inner_text() for text in ("<b>", "<i>", "$5 to $10", "$1 or $2"))
+    assert not output.locator("mjx-container, b, i").count()
     lab.close()

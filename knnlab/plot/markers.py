@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from knnlab.plot.coordinates import column_or_values
-from knnlab.plot.labels import MAX_LABELS
+from knnlab.plot.labels import MAX_LABELS, PointLabels
 from knnlab.plot.style import COLORS, GRAY, INK, MAX_CLASSES, class_styles
 from knnlab.report import counted
 
@@ -106,3 +106,10 @@ def require_few(texts: np.ndarray) -> None:
             f"{count:,} labels do not fit on one plot; {MAX_LABELS} is the most. "
             "Give None as the label of the other rows."
         )
+
+
+def draw_labels(ax: Axes, points: np.ndarray, texts: np.ndarray) -> None:
+    """Label the points that have a text and are in view."""
+    shown = (texts != "") & in_view(ax, points)
+    if shown.any():
+        PointLabels(ax, points[shown], list(texts[shown]))

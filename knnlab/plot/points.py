@@ -14,7 +14,7 @@ from knnlab.plot import coordinates, markers
 from knnlab.plot.description import DECORATION
 from knnlab.plot.frame import axes_or_new, column_name, finish, frame_points, name_axes
 from knnlab.plot.geometry import outline, unit_circle
-from knnlab.plot.labels import MAX_LABELS, PointLabels
+from knnlab.plot.labels import MAX_LABELS
 from knnlab.plot.style import COLORS, DASHES, GRAY, INK, PALE
 from knnlab.plot.voters import require_explanation, verdict
 
@@ -63,7 +63,7 @@ def scatter(
     if star is not None:
         markers.draw_query(ax, star, query_label)
         points, texts = np.vstack([star, points]), np.append(query_label * any(texts), texts)
-    _label(ax, points, texts)
+    markers.draw_labels(ax, points, texts)
     name_axes(ax, table)
     across, up = map(column_name, table.columns)
     by = "" if y is None or y.name is None else f", by {y.name}"
@@ -120,7 +120,7 @@ def neighbors(
         ax.plot(*edge.T, color=INK, lw=1.1, ls="--", zorder=2, label="k-th distance")
     if closed:
         ax.fill(*edge.T, color=INK, alpha=0.05, lw=0, gid=DECORATION)
-    _label(ax, np.vstack([query, points]), np.append(query_label * any(texts), texts))
+    markers.draw_labels(ax, np.vstack([query, points]), np.append(query_label * any(texts), texts))
     name_axes(ax, table)
     fate = "not drawn" if model.metric == "gower" else "drawn at the median"
     notes = markers.missing_note(given, fate)
@@ -181,10 +181,3 @@ def _with_outline(view: np.ndarray, edge: np.ndarray) -> np.ndarray:
     spans = np.nanmax(view, axis=0) - np.nanmin(view, axis=0)
     fits = np.ptp(edge, axis=0) <= 5 * spans
     return np.vstack([view, np.where(fits, edge, view[0])])
-
-
-def _label(ax: Axes, points: np.ndarray, texts: np.ndarray) -> None:
-    """Label the points that have a text and are in view."""
-    shown = (texts != "") & markers.in_view(ax, points)
-    if shown.any():
-        PointLabels(ax, points[shown], list(texts[shown]))

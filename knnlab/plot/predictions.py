@@ -24,6 +24,7 @@ def decision_regions(
     X: Any = None,
     y: Any = None,
     *,
+    labels: Any = None,
     query: Any = None,
     query_label: str = "query",
     ax: Axes | None = None,
@@ -34,6 +35,7 @@ def decision_regions(
     model: a classifier fitted on two number or date columns.
     X, y: the rows to draw. A knnlab model draws its training rows unless given others; a
         scikit-learn classifier or Pipeline needs them.
+    labels: text for each row, or True for the index.
     query: one more point, as a dict or a pair, drawn as a star and called `query_label`.
 
         fig, axes = subplots(1, 3)
@@ -47,7 +49,8 @@ def decision_regions(
         )
     points = coordinates.to_points(table)
     y = y.astype(pd.CategoricalDtype(pd.Index(model.classes_).union(list(y.dropna().unique()))))
-    styles = markers.classes_of(y)
+    styles, texts = markers.classes_of(y), markers.row_labels(labels, table)
+    markers.require_few(texts)
     star = None if query is None else coordinates.query_point(query, table)
 
     ax = axes_or_new(ax)
@@ -67,6 +70,7 @@ def decision_regions(
     markers.draw_rows(ax, points, y)
     if star is not None:
         markers.draw_query(ax, star, query_label)
+    markers.draw_labels(ax, points, texts)
     name_axes(ax, table)
     if title is None:
         title = f"Predicted {'class' if y.name is None else y.name}, {_model_name(model)}"

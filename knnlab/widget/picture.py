@@ -5,6 +5,7 @@ from typing import Any
 import matplotlib.pyplot as plt
 
 from knnlab import plot
+from knnlab.plot.labels import MAX_LABELS
 from knnlab.widget.board import Board
 
 
@@ -12,10 +13,11 @@ def still(board: Board, caption: str) -> tuple[dict[str, Any], dict[str, Any]]:
     """The data and the metadata of a notebook output that shows the board."""
     figure, ax = plot.subplots()
     try:
+        labels = [point.label for point in board.points.values()]
         if board.settings.regions:
-            plot.decision_regions(board.model, query=board.query, ax=ax)
+            fitting = labels if len(labels) <= MAX_LABELS else None
+            plot.decision_regions(board.model, labels=fitting, query=board.query, ax=ax)
         else:
-            labels = [point.label for point in board.points.values()]
             plot.neighbors(board.explanation, labels=labels, ax=ax)
         figure.suptitle("Run this cell in JupyterLab to drag the star.", fontsize=9, style="italic")
         return figure.as_output(caption)
