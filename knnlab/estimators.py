@@ -11,7 +11,7 @@ from sklearn.exceptions import NotFittedError
 
 from knnlab.columns.encoding import Schema
 from knnlab.columns.inputs import as_table, as_target, listed, plain
-from knnlab.columns.targets import encode_classes, encode_numbers, is_target
+from knnlab.columns.targets import encode_classes, encode_numbers
 from knnlab.explanation import Explanation
 from knnlab.metrics import Metric
 from knnlab.pairwise import check_table_size
@@ -54,12 +54,13 @@ class KNN(BaseEstimator):
     def fit(self, X: Any, y: Any) -> Self:
         """Remember the rows of X and their targets y, and learn each column's kind and scale."""
         table = as_table(X)
-        target = as_target(y, table.index)
+        target = as_target(y, table.index, named_rows=isinstance(X, pd.DataFrame))
         schema = Schema(table, self.columns)
-        if is_target(table, target) and target.name not in (self.columns or {}):
+        named = isinstance(target.name, str) and target.name not in (self.columns or {})
+        if named and target.name in table.columns:
             raise ValueError(
                 f"X still holds the target column {target.name!r}, so the model would see the "
-                f"answer. Pass X.drop(columns={target.name!r})."
+                f"answer. Pass X.drop(columns={target.name!r}), or rename y if it is not that."
             )
         rows = schema.encode(table)
         classes, targets = self._encode_target(target)

@@ -48,7 +48,7 @@ class Explanation(Report):
         [found] = index.search(point, k, lambda f: index.in_row_order(f, k, len(model.X_)))
         ballots, targets = Ballots(found, ks, predictor.weights), predictor.targets[found.row]
         self.radius = float(found.kth(ks)[0, 0])
-        self._note_shared_votes(found.distance)
+        self._note_shared_votes(found.distance[found.distance <= found.reach(k)[0]])
         if predictor.factors is None:
             amounts, self.prediction = (
                 ballots.strength,
@@ -176,7 +176,7 @@ class Explanation(Report):
             headline, result = shown(self.prediction), f"Votes: {', '.join(tally)}{more}."
         else:
             headline, result = (
-                figure(self.prediction),
+                _amount(self.prediction),
                 "It is the vote-weighted mean of the voters.",
             )
         parts: list[str | pd.DataFrame] = [
@@ -210,3 +210,7 @@ class Explanation(Report):
 
 def _vote(amount: float) -> str:
     return figure(amount).removesuffix(".00") if amount % 0.5 else f"{amount:,g}"
+
+
+def _amount(prediction: float) -> str:
+    return figure(prediction) if abs(prediction) >= 10 else f"{prediction:.4g}"

@@ -10,6 +10,7 @@ from knnlab.columns.inputs import listed, plain
 from knnlab.metrics import Metric
 
 SCALES = ("auto", "standard", "minmax", None)
+ROUNDING = 1e-15  # a spread this small, beside the values, is rounding error
 CACHE_CELLS = 2**16  # arrays of this many floats stay in the processor's cache
 
 
@@ -49,12 +50,13 @@ class Space:
 
         self._rows = rows
         self.has_holes = bool(np.isnan(rows.min()))
-        empty = np.isnan(rows).all(axis=0) if self.has_holes else False
+        empty = np.isnan(rows).all(axis=0) if self.has_holes else np.False_
         if self.has_holes:
             self._fill(rows)
         origin, spreads = _scales(rows, scale) if scale else (np.zeros(1), schema.units)
         self._origin: np.ndarray = origin
-        spreads = np.where(empty | ~(spreads > 0), np.inf, spreads)  # constant: no weight
+        varies = spreads > ROUNDING * np.abs(origin)  # a sum of shares is 1 in every row, nearly
+        spreads = np.where(varies & ~empty, spreads, np.inf)  # constant: no weight
         self.spreads = np.where(self.is_category, 1.0, spreads)
         self._factors = None if (self.spreads == 1).all() else 1 / self.spreads
         self.points = self._directions(rows, labels) if metric.name == "cosine" else rows

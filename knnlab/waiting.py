@@ -2,8 +2,9 @@
 
 import os
 import threading
-from collections.abc import Iterable, Iterator
-from typing import TypeVar
+from collections.abc import Callable, Generator, Iterable
+from contextlib import closing
+from typing import Any, TypeVar
 
 from tqdm import tqdm
 
@@ -12,10 +13,11 @@ DELAY_SECONDS = 2.0
 _here = threading.local()  # .bar is the bar of this thread's outermost loop
 
 
-def progress(steps: Iterable[T], total: int, label: str) -> Iterator[T]:
+def progress(steps: Iterable[T], total: int, label: str) -> Generator[T, None, None]:
     """Yield `steps`, with a bar once they have taken two seconds.
 
-    Only the outermost loop has a bar, and the loops inside it keep its clock running.
+    Close it if the loop may be left early. Only the outermost loop has a bar, and the loops
+    inside it keep its clock running.
     Set the environment variable KNNLAB_NO_PROGRESS to turn bars off.
     """
     if (outer := getattr(_here, "bar", None)) is not None:
@@ -32,3 +34,9 @@ def progress(steps: Iterable[T], total: int, label: str) -> Iterator[T]:
                     _here.bar.update()
             finally:
                 _here.bar = None
+
+
+def each(work: Callable[[Any], T], steps: Any, label: str) -> list[T]:
+    """[work(step) for step in steps], with a progress bar that an error or interrupt clears."""
+    with closing(progress(steps, len(steps), label)) as watched:
+        return [work(step) for step in watched]

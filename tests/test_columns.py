@@ -55,6 +55,8 @@ SIZES = pd.Categorical(["S", "XL", "M"], categories=["S", "M", "L", "XL"], order
         (["None", "NA", None], "None", [0, 1, 1]),
         (["12", " 15 ", ""], "13", [1, 2, 0.5]),
         (["007", "008", "120"], "008", [1, 0, 1]),
+        (["007", "008", "120"], 8.0, [1, 0, 1]),
+        (DATES, "2021-01-02", [1, 1, 9]),
     ],
 )
 def test_each_kind_of_column_measures_its_own_way(values, query, expected):
@@ -96,7 +98,7 @@ def test_a_column_named_like_an_id_is_left_out(name):
 
 
 @pytest.mark.parametrize(
-    "name", ["year", "age", "paid", "acid", "humid", "body_mass_index", "number_of_rooms", "no", 0]
+    "name", ["year", "age", "paid", "acid", "humid", "body_mass_index", "number_of_rooms", 0]
 )
 def test_a_measurement_that_counts_up_is_kept(name):
     assert kind(range(30), name) == "number"
@@ -182,3 +184,38 @@ def test_the_callers_data_is_never_changed():
     pairwise_distances(numbers, numbers, scale="standard")
     pd.testing.assert_frame_equal(table, knnlab.load("penguins"))
     np.testing.assert_array_equal(numbers, before)
+
+
+@pytest.mark.parametrize("name", ["No.", "Roll No", "Policy Number", "Entry #", "custid", "Obs"])
+def test_a_name_that_may_be_an_ids_is_one_if_the_values_are_serial_numbers(name):
+    assert (
+        kind(np.arange(30) + 1, name) == kind(np.arange(30) * 997 + 100_000, name) == "identifier"
+    )
+    assert kind(np.arange(30) % 4, name) == kind(np.arange(30) ** 3, name) == "number"
+    assert kind(np.arange(30), "week_number") == "number"
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["$69,100", "$950", "$1,200.50"],
+        ["15%", "7%"],
+        ["170,5", "168,0"],
+        ["05", "12", "13", "12 kg"],
+        ["1.5", "?", "?", "?", "2"],
+    ],
+)
+def test_numbers_that_pandas_left_as_text_point_to_read_table(cells):
+    with pytest.raises(ValueError, match="read_table"):
+        kind(cells)
+
+
+def test_a_column_that_is_constant_apart_from_rounding_has_no_weight():
+    table = pd.DataFrame({"x": [0, 1], "total": [0.1 + 0.2, 0.3]})
+    assert distances(fitted(table, scale="standard"), {"x": 0, "total": 0.31}) == [0, 2]
+
+
+def test_what_read_table_was_told_is_a_category_stays_one(tmp_path):
+    (tmp_path / "homes.csv").write_text("zip,rooms\n10001,2\n94110,3+\n60601,1\n")
+    table = knnlab.read_table(tmp_path / "homes.csv", columns={"zip": "category", "rooms": "text"})
+    assert fitted(table).columns_.tolist() == ["category", "category"]

@@ -98,3 +98,14 @@ def test_users_text_stays_text_in_html():
 def test_it_takes_one_row():
     with pytest.raises(ValueError, match="explain takes one row, but got 2"):
         KNNClassifier(1).fit([[0], [1]], [0, 1]).explain([[0], [1]])
+
+
+def test_it_counts_only_the_tied_rows_among_many_copies():
+    why = KNNRegressor().fit(np.arange(1000)[:, None] // 50, np.arange(1000)).explain([0.1])
+    assert why.notes[0].startswith("50 rows tie")
+
+
+def test_a_small_prediction_keeps_its_digits():
+    assert "Prediction: 0.104\n" in repr(
+        KNNRegressor(1).fit([[0], [1]], [0.104, 0.112]).explain([0])
+    )

@@ -224,3 +224,9 @@ def test_letter_case_can_be_declared_meaningless(read):
 def test_true_and_false_become_booleans(read):
     pd.testing.assert_series_equal(read(["TRUE", "false"]), pd.Series([True, False], name="x"))
     assert read(["True", "", "NA"]).tolist() == [True, pd.NA, pd.NA]
+
+
+def test_dollars_with_a_comma_do_not_follow_another_columns_decimal_comma(tmp_path):
+    (tmp_path / "t.csv").write_text('income,height\n"$69,100","170,5"\n"$52,300","168,2"\n')
+    with pytest.raises(ValueError, match="does not settle it"):
+        read_table(tmp_path / "t.csv")

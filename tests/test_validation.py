@@ -11,7 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import knnlab
-from knnlab import KNNClassifier, KNNRegressor, choose_k, cross_validate
+from knnlab import KNNClassifier, KNNRegressor, choose_k, cross_validate, waiting
 from knnlab.datasets import TARGETS
 from knnlab.predictor import Predictor
 
@@ -277,6 +277,9 @@ def test_the_target_decides_the_task(values, kind):
         ({"cv": 1}, "at least 2 folds"),
         ({"cv": 151}, "at least 151 rows, but there are only 150"),
         ({"cv": 0.2}, "must be a number of folds"),
+        ({"cv": sk.LeaveOneOut}, r"as in LeaveOneOut\(\)"),
+        ({"scoring": "explained_variance"}, "does not suit"),
+        ({"y": np.arange(150.0), "scoring": "roc_auc"}, "does not suit"),
         ({"ks": 5}, "must list the values"),
         ({"ks": []}, "ks is empty"),
         ({"ks": [0, 1]}, "k=0"),
@@ -293,3 +296,48 @@ def test_the_target_decides_the_task(values, kind):
 def test_bad_input_is_named(settings, message):
     with pytest.raises(ValueError, match=message):
         choose_k(knnlab.load("iris"), **{"y": "species", **settings})
+
+
+@pytest.mark.parametrize(
+    "recode", [lambda y: y == "b", lambda y: y.to_numpy(), lambda y: y.tolist()]
+)
+def test_a_recoded_or_unnamed_target_left_in_x_is_taken_out_too(recode):
+    table = noise(5)[0].assign(label=["a", "b"] * 50)
+    search = choose_k(table, recode(table["label"]))
+    assert search.estimate.mean < 0.7
+    assert "Left out as the target itself: label." in repr(search)
+
+
+def test_an_identifier_that_most_rows_share_with_others_makes_groups():
+    patients, rng = noise(6, 80)
+    table = patients.assign(ill=rng.integers(2, size=80), patient_id=range(80))
+    table = table.loc[np.arange(320) // 4].assign(a=rng.normal(scale=0.01, size=320))
+    search = choose_k(table, "ill")
+    assert search.scores.equals(
+        choose_k(table, "ill", groups=table["patient_id"].astype(str)).scores
+    )
+    assert "Rows with one patient_id stay in one fold (80 groups)." in repr(search)
+    assert search.estimate.mean < 0.7 < choose_k(table, "ill", cv=STRATIFIED).estimate.mean
+
+
+def test_fixed_folds_keep_their_rows_when_some_lack_a_target():
+    table = noise(7, 30)[0].assign(label=[None] * 10 + ["a", "b"] * 10)
+    for cv in [[(np.arange(20), np.arange(20, 30))], sk.PredefinedSplit([-1] * 20 + [0] * 10)]:
+        result = cross_validate(KNNClassifier(), table, "label", cv=cv)
+        assert result.predictions.index.tolist() == list(range(20, 30))
+
+
+def test_the_same_rows_in_another_order_are_refused():
+    X, y = split("iris")
+    for attempt in (choose_k, KNNClassifier().fit):
+        with pytest.raises(ValueError, match="same row labels in different orders"):
+            attempt(X[::-1], y)
+        attempt(X[::-1].to_numpy(), y[::-1])
+        attempt(X[::-1], y[::-1].to_numpy())
+
+
+def test_an_error_in_a_fold_clears_the_progress_bar(monkeypatch):
+    monkeypatch.delenv("KNNLAB_NO_PROGRESS")
+    with pytest.raises(ValueError, match="n_neighbors=140") as kept_as_jupyter_does:
+        cross_validate(KNNClassifier(140), *split("iris"))
+    assert kept_as_jupyter_does.tb and waiting._here.bar is None

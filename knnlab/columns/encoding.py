@@ -31,10 +31,17 @@ class Categories:
     def _loose_codes(self) -> dict[str, int]:
         return {loosely(value): code for value, code in reversed(self.codes.items())}
 
+    @cached_property
+    def _numeral_codes(self) -> dict[float, int]:
+        """pandas reads a query's "02134" as 2134, or as 2134.0 if its column has an empty cell."""
+        return {int(text): code for text, code in self._loose_codes.items() if text.isdecimal()}
+
     def code(self, value: Any) -> float:
         """An exact match or, failing that, one despite letter case and outer spaces."""
         if value in self.codes:
             return self.codes[value]
+        if isinstance(value, int | float) and value in self._numeral_codes:
+            return self._numeral_codes[value]
         return np.nan if is_blank(value) else self._loose_codes.get(loosely(value), UNSEEN)
 
     def encode(self, column: pd.Series) -> np.ndarray:
@@ -56,7 +63,7 @@ class Schema:
             reasons = ", ".join(f"{name!r}: {kind}" for name, kind in list(self.kinds.items())[:8])
             raise ValueError(
                 f"No column is left to measure distance with ({reasons}). "
-                "To use one, name its kind in columns=, such as 'number' or 'category'."
+                "To use one, name its kind, as in KNNClassifier(columns={name: 'number'})."
             )
         kinds = np.array([self.kinds[name] for name in self.used])
         self.is_category = kinds == "category"

@@ -77,7 +77,7 @@ def _two_dimensional(array: np.ndarray) -> np.ndarray:
     return array
 
 
-def as_target(y: Any, rows: pd.Index) -> pd.Series:
+def as_target(y: Any, rows: pd.Index, named_rows: bool) -> pd.Series:
     """A copy of y, one value for each of `rows` by position. Blank text counts as missing."""
     if y is None:
         raise ValueError("Fitting requires y to be passed, but the target y is None.")
@@ -87,19 +87,32 @@ def as_target(y: Any, rows: pd.Index) -> pd.Series:
         )
     if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
         y = y.iloc[:, 0]
-    if not isinstance(y, pd.Series):
+    if not (had_labels := isinstance(y, pd.Series)):
         values = np.asarray(y, dtype=object if isinstance(y, list | tuple) else None)
         y = pd.Series(column_or_1d(values, warn=True) if values.ndim != 1 else values)
     if len(y) != len(rows):
         raise ValueError(
             f"X has {len(rows):,} rows but y has {len(y):,} values. Give one value for each row."
         )
+    if named_rows and had_labels:
+        check_order(y, rows, "y")
     if y.dtype.kind == "c":
         raise ValueError("Complex data not supported: y holds complex numbers.")
     y = y.set_axis(rows).infer_objects()
     if not is_numeric_dtype(y) and (blanks := [v for v in y.unique() if is_blank(v)]):
         y = y.mask(y.isin(blanks))
     return y
+
+
+def check_order(values: Any, rows: pd.Index, name: str) -> None:
+    """Refuse a Series that has the labels of `rows` in another order. Values go by position."""
+    if not isinstance(values, pd.Series) or len(values) != len(rows) or values.index.equals(rows):
+        return
+    if rows.is_unique and rows.isin(values.index).all():
+        raise ValueError(
+            f"X and {name} have the same row labels in different orders. Pass {name}.loc[X.index] "
+            f"to pair them by label, or {name}.to_numpy() to pair them by position."
+        )
 
 
 def is_blank(value: Any) -> bool:

@@ -26,6 +26,15 @@ _ID_NAME = re.compile(
     | row | rownames | index | idx | nr | \# | s[lr]?\ no | unnamed\ 0(\ \d+)? | level\ 0""",
     re.VERBOSE,
 )
+# Such a name may also be a measurement's, so the column must look like serial numbers too.
+_SERIAL_NAME = re.compile(
+    rf"""(?!.*\b(atomic|mass|day|week|month|year|cycle|trial|session|visit|step)\b)
+    ((.*\ )?(no|nr|num|number|code|ref|\#) | (cust|emp|acct|subj|txn)id | obs | seq | {_THINGS})""",
+    re.VERBOSE,
+)
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d.*)?")
+_FORMATTED_NUMBER = re.compile(r"[-+]?[$€£¥]? ?-?(\d+|\d{1,3}([,. ]\d{3})+)([.,]\d+)? ?[%$€£]?")
+_NOTHING = ("?", "-", "--", ".", "na", "n/a", "nan", "null")
 
 
 class CellError(ValueError, TypeError):
@@ -51,7 +60,7 @@ def decide_kinds(table: pd.DataFrame, overrides: Mapping | None) -> dict[Hashabl
             kinds[name] = overrides[name]
         elif suspect and table[name].isna().all():
             kinds[name] = "empty"
-        elif named_like_id(name) and not _has_fractions(table[name]):
+        elif is_identifier_by_name(table, name):
             kinds[name] = "identifier"
         else:
             kinds[name] = "number" if dtype.kind in "iuf" else _kind_of(table[name])
@@ -64,11 +73,29 @@ def named_like_id(name: Hashable) -> bool:
     >>> [named_like_id(name) for name in ("customerID", "Unnamed: 0", "paid", "body_mass_index")]
     [True, True, False, False]
     """
-    if not isinstance(name, str):
+    return _ID_NAME.fullmatch(_words(name)) is not None
+
+
+def _words(name: Hashable) -> str:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name) if isinstance(name, str) else ""
+    return " ".join(re.findall(r"[^\W_]+|#", spaced.lower()))
+
+
+def is_identifier_by_name(table: pd.DataFrame, name: Hashable) -> bool:
+    """Whether a column is named like an ID, and its values do not say otherwise."""
+    if named_like_id(name):
+        return not _has_fractions(table[name])
+    if not _SERIAL_NAME.fullmatch(_words(name)) or table[name].dtype.kind not in "iuf":
         return False
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()
-    words = " ".join(re.findall(r"[^\W_]+|#", spaced))
-    return name.strip().lower() == "no." or _ID_NAME.fullmatch(words) is not None
+    numbers = table[name].dropna()
+    if not nearly_all_distinct(numbers.nunique(), len(numbers)) or _has_fractions(numbers):
+        return False
+    low, high = numbers.min(), numbers.max()
+    return high - low < 2 * len(numbers) or len(f"{low:.0f}") == len(f"{high:.0f}") > 4
+
+
+def nearly_all_distinct(n_values: int, n_rows: int) -> bool:
+    return n_rows >= IDENTIFIER_ROWS and n_values >= IDENTIFIER_DISTINCT * n_rows
 
 
 def _has_fractions(column: pd.Series) -> bool:
@@ -89,14 +116,17 @@ def _kind_of(column: pd.Series) -> str:
         return "empty"
     if content == "boolean":
         return "category"
-    remedy = f"or pass columns={{{column.name!r}: 'category'}}"
+    if all(isinstance(value, str) and _ISO_DATE.fullmatch(value) for value in values):
+        return "date"
+    remedy = f"or say that it holds categories with table[{column.name!r}].astype('category')"
     if holds_numbers(column, values, remedy):
         return "number"
-    if len(values) >= IDENTIFIER_ROWS * IDENTIFIER_DISTINCT:
-        filled = column.isin(values).sum()
-        if filled >= IDENTIFIER_ROWS and len(values) >= IDENTIFIER_DISTINCT * filled:
-            return "identifier"
-    return "category"
+    many = len(values) >= IDENTIFIER_ROWS - 1  # or there is no need to count the filled cells
+    return (
+        "identifier"
+        if many and nearly_all_distinct(len(values), column.isin(values).sum())
+        else "category"
+    )
 
 
 def distinct_values(column: pd.Series) -> list[Any]:
@@ -114,19 +144,24 @@ def distinct_values(column: pd.Series) -> list[Any]:
 
 def holds_numbers(column: pd.Series, values: list[Any], remedy: str) -> bool:
     """Whether a text column is really numbers. Numbers with a few stray cells are an error."""
-    cells = pd.Series(values, dtype=object)
-    is_number = pd.to_numeric(cells, errors="coerce").notna()
-    if not is_number.any():
+    cells, texts = pd.Series(values, dtype=object), [str(value).strip() for value in values]
+    is_number = pd.to_numeric(cells, errors="coerce").notna().to_numpy()
+    is_formatted = ~is_number & [bool(_FORMATTED_NUMBER.fullmatch(text)) for text in texts]
+    if not (is_number | is_formatted).any():
         return False
-    if any(isinstance(cell, str) and re.fullmatch(r"\s*0\d+\s*", cell) for cell in values):
+    digits = [text for text in texts if text.isdigit()]
+    zero_padded = any(len(text) > 1 and text[0] == "0" for text in digits)
+    one_width = len(set(map(len, digits))) == 1 and len(digits[0]) > 2
+    if zero_padded and (len(digits) == len(texts) or one_width):
         return False  # codes, such as "007"
     if is_number.all():
         return True
-    strays = column[column.isin(cells[~is_number])]
-    if len(strays) >= column.isin(cells[is_number]).sum():
+    is_word = ~is_number & ~is_formatted & [text.lower() not in _NOTHING for text in texts]
+    if column.isin(cells[is_word]).sum() >= column.isin(cells[is_number | is_formatted]).sum():
         return False
+    strays = column[column.isin(cells[~is_number])]
     raise ValueError(
         f"Column {column.name!r} holds numbers, but row {plain(strays.index[0])!r} has "
-        f"{strays.iloc[0]!r} (cells that are not numbers: {len(strays):,}). "
-        f"Correct or empty those cells, {remedy}."
+        f"{strays.iloc[0]!r} (cells that are not plain numbers: {len(strays):,}). Correct those "
+        f"cells, open the file with knnlab.read_table, {remedy}."
     )

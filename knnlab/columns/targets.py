@@ -11,12 +11,17 @@ from knnlab.columns.kinds import distinct_values, holds_numbers
 MOST_NUMBERED_CLASSES = 10
 
 
-def is_target(table: pd.DataFrame, target: pd.Series) -> bool:
-    """Whether the table holds the target itself, under the target's name."""
-    if not isinstance(target.name, str) or target.name not in table.columns:
-        return False
-    known = target.notna().to_numpy()
-    return table[target.name][known].tolist() == target[known].tolist()
+def target_copies(table: pd.DataFrame, target: pd.Series) -> list[str]:
+    """The named columns that are the target: it has their name or, if it has none, their values.
+
+    A target such as log(table["price"]) or table["sold"] == "yes" keeps its column's name.
+    """
+    if target.name is not None:
+        return [target.name] if isinstance(target.name, str) and target.name in table else []
+    names = [name for name in table.columns if isinstance(name, str)]
+    start = target.iloc[:20].astype(object)
+    alike = (name for name in names if table[name].iloc[:20].astype(object).equals(start))
+    return [name for name in alike if table[name].astype(object).equals(target.astype(object))]
 
 
 def looks_like_classes(target: pd.Series) -> bool:

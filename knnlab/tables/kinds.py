@@ -43,10 +43,11 @@ def read_columns(table: pd.DataFrame, job: Job) -> pd.DataFrame:
 
 def _read_column(column: Column, job: Job) -> pd.Series | Numbers:
     kind = job.columns.get(column.name)
-    if kind == "text":
-        return as_text(column)
-    if kind == "category":
-        return read_labels(column, job, always_merge=True)
+    if kind in ("text", "category"):
+        labels = as_text(column) if kind == "text" else read_labels(column, job, always_merge=True)
+        # Left as plain text, labels that look like numbers or dates would be measured as such.
+        has_digits = any(re.match(r"\W*\d", text) for text in column.texts)
+        return labels.astype("category") if has_digits else labels
     if not column.texts:
         job.note("empty", column.name)
         return pd.Series(np.full(len(column.rows), np.nan))
@@ -144,11 +145,12 @@ def _decimal_mark(numbers: Numbers, file_marks: set[str], job: Job) -> str:
         )
     if len(possible) == 1 or not numbers.marked.any():
         return possible[0]
-    if len(file_marks) == 1:
+    disputed = file_marks == {","} and "$" in numbers.units()  # $69,100 is seldom 69.1
+    if len(file_marks) == 1 and not disputed:
         return min(file_marks)
     row, text = column.first(numbers.marked)
     one_column = job.row_word == "line" and job.sep is None
-    if job.sep in (",", " ") or (one_column and "," not in text):
+    if not disputed and (job.sep in (",", " ") or (one_column and "," not in text)):
         return "."
     raise ValueError(
         f"In column {column.name!r}, {text!r} on {job.at([row])} could have a decimal mark or a "

@@ -67,7 +67,7 @@ def read_table(
     file = _find(path)
     job.bar = progress(range(STEPS), STEPS, f"Reading {file.name}")
     try:
-        with closing(job.bar):  # type: ignore[type-var]
+        with closing(job.bar):
             table, how = _read(file, job)
     except ValueError as error:
         raise ValueError(f"Cannot read {file.name}. {error}") from error.__cause__

@@ -10,14 +10,15 @@ import pandas as pd
 from sklearn.model_selection import PredefinedSplit
 
 from knnlab.columns.inputs import listed
-from knnlab.columns.kinds import IDENTIFIER_DISTINCT, IDENTIFIER_ROWS
+from knnlab.columns.kinds import nearly_all_distinct
 from knnlab.estimators import check_k
+from knnlab.predictor import Answers
 from knnlab.report import Report, counted, figure, shown
 from knnlab.validation.crossval import CrossValidation
-from knnlab.validation.folds import Folds
+from knnlab.validation.folds import Fold, Folds
 from knnlab.validation.notes import column_notes, row_notes
 from knnlab.validation.study import Study
-from knnlab.waiting import progress
+from knnlab.waiting import each
 
 EQUAL_SCORES = 1e-12
 MOST_INNER_FOLDS = 50  # nesting leave-one-out in itself would take rows-squared searches
@@ -50,7 +51,7 @@ def choose_k(
     tried = sorted({check_k(k, np.inf, "k") for k in (range(1, 31) if ks is None else ks)})
     if not tried:
         raise ValueError("ks is empty. List the values of k to try, such as range(1, 31).")
-    study = Study(model, X, y, groups, scoring)
+    study = Study(model, X, y, groups, scoring, cv)
     _check_target(study)
     return KSearch(study, np.array(tried), cv, random_state)
 
@@ -61,8 +62,7 @@ def _check_target(study: Study) -> None:
         raise ValueError(
             f"The target is {listed(study.y.iloc[:1])} in every row, so there is nothing to learn."
         )
-    distinct = n_rows >= IDENTIFIER_ROWS and n_values >= IDENTIFIER_DISTINCT * n_rows
-    if study.classes is not None and distinct:
+    if study.classes is not None and nearly_all_distinct(n_values, n_rows):
         raise ValueError(
             f"The target has {n_values:,} different values in {n_rows:,} rows, such as "
             f"{listed(study.classes[:2])}, so they are not classes. Is it the right column?"
@@ -105,12 +105,15 @@ class KSearch(Report):
 
     @cached_property
     def estimate(self) -> CrossValidation:
-        study, answers = self._study, []
-        for fold in progress(self._folds, len(self._folds), "Nested folds"):
+        study = self._study
+
+        def choose_and_answer(fold: Fold) -> Answers:
             inner = self._inner_folds(fold[0])
             ks = self._ks[self._ks <= (0 if inner is None else inner.fewest_training)]
             k = _best(ks, study.run(inner, ks).scores) if inner and len(ks) > 1 else self._ks[0]
-            answers.append(study.answer(fold, np.array([k])))
+            return study.answer(fold, np.array([k]))
+
+        answers = each(choose_and_answer, self._folds, "Nested folds")
         return CrossValidation(study, self._folds, study.score(self._folds, answers))
 
     def _inner_folds(self, rows: np.ndarray) -> Folds | None:

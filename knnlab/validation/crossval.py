@@ -43,7 +43,7 @@ def cross_validate(
     """
     if model is None:
         raise ValueError("cross_validate needs a model first, such as KNNClassifier(5).")
-    study = Study(model, X, y, groups, scoring)
+    study = Study(model, X, y, groups, scoring, cv)
     folds = study.folds(cv, random_state)
     return CrossValidation(study, folds, study.run(folds))
 

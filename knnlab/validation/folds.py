@@ -30,6 +30,8 @@ class Folds:
         y, groups = y[rows], None if groups is None else groups[rows]
         if isinstance(cv, Integral):
             cv = _splitter(int(cv), y, stratify, groups, random_state)
+        elif isinstance(cv, type):
+            raise ValueError(f"cv is the class {cv.__name__}. Make one, as in {cv.__name__}().")
         elif isinstance(cv, str) or not (hasattr(cv, "split") or np.iterable(cv)):
             raise ValueError(f"cv={cv!r} must be a number of folds or a scikit-learn splitter.")
 

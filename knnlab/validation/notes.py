@@ -51,12 +51,14 @@ def column_notes(study: Study, space: Space) -> list[str]:
 
 
 def row_notes(study: Study, folds: Folds) -> list[str]:
-    notes = []
-    if study.n_dropped:
-        notes.append(f"Dropped for lack of a target: {counted(study.n_dropped, 'row')}.")
+    notes, cases = [], study.cases
+    if cases.copies_of_target:
+        notes.append(f"Left out as the target itself: {named(cases.copies_of_target)}.")
+    if cases.n_dropped:
+        notes.append(f"Dropped for lack of a target: {counted(cases.n_dropped, 'row')}.")
     if study.groups is not None:
-        source = f" from {study.group_column}" if study.group_column else ""
-        notes.append(f"No fold splits any of the {len(set(study.groups)):,} groups{source}.")
+        alike = "of one group" if cases.group_column is None else f"with one {cases.group_column}"
+        notes.append(f"Rows {alike} stay in one fold ({len(set(study.groups)):,} groups).")
     if n := duplicated_rows(study, folds):
         notes.append(
             f"Duplicated across folds: {counted(n, 'row')}. If one case was entered twice, that "

@@ -1,5 +1,6 @@
 """Scores from predictions, for every k at once."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -20,6 +21,16 @@ def squared_error(truth: np.ndarray, predicted: np.ndarray) -> np.ndarray:
     return ((predicted - truth) ** 2).mean(axis=-1)
 
 
+def _f1_macro(truth: np.ndarray, predicted: np.ndarray) -> np.ndarray:
+    """The mean F1 of the classes that occur or are predicted, for each row of `predicted`."""
+    n, scores = max(truth.max(), int(predicted.max())) + 1, []
+    for guesses in predicted:
+        hits = np.bincount(truth[guesses == truth], minlength=n)
+        mentions = np.bincount(truth, minlength=n) + np.bincount(guesses, minlength=n)
+        scores.append(np.mean(2 * hits[mentions > 0] / mentions[mentions > 0]))
+    return np.array(scores)
+
+
 def _r2(truth: np.ndarray, predicted: np.ndarray) -> np.ndarray:
     error = squared_error(truth, predicted)
     return 1 - error / truth.var() if truth.var() else (error == 0) * 1.0
@@ -29,6 +40,7 @@ def _r2(truth: np.ndarray, predicted: np.ndarray) -> np.ndarray:
 _FOR_CLASSES: dict[str, Callable] = {
     "accuracy": lambda truth, predicted: (predicted == truth).mean(axis=-1),
     "balanced_accuracy": lambda truth, predicted: recalls(truth, predicted).mean(axis=-1),
+    "f1_macro": _f1_macro,
 }
 _FOR_NUMBERS: dict[str, Callable] = {
     "r2": _r2,
@@ -38,6 +50,7 @@ _FOR_NUMBERS: dict[str, Callable] = {
     ),
     "neg_mean_absolute_error": lambda truth, predicted: -abs(predicted - truth).mean(axis=-1),
 }
+_ABOUT_AMOUNTS = re.compile("r2|error|deviance|variance|tweedie|pinball")
 _ROW_BY_ROW = ("accuracy", "neg_mean_squared_error", "neg_mean_absolute_error")
 _ABOUT_ONE_CLASS = ("f1", "precision", "recall", "jaccard", "average_precision", "neg_brier_score")
 _FOR_MANY_CLASSES = {"roc_auc": "roc_auc_ovr"} | {n: f"{n}_macro" for n in _ABOUT_ONE_CLASS[:4]}
@@ -57,9 +70,12 @@ class Scorer:
                 f"scoring={scoring!r} is not a scikit-learn score. Try 'accuracy', "
                 "'balanced_accuracy', 'f1_macro', 'r2' or 'neg_root_mean_squared_error'."
             )
-        if self.name in (_FOR_CLASSES if classes is None else _FOR_NUMBERS) and not self._quick:
-            task = "numbers" if classes is None else "classes"
-            raise ValueError(f"scoring={scoring!r} does not suit a model that predicts {task}.")
+        if isinstance(scoring, str) and bool(_ABOUT_AMOUNTS.search(scoring)) != (classes is None):
+            task, other = ("numbers", "Classifier") if classes is None else ("classes", "Regressor")
+            raise ValueError(
+                f"scoring={scoring!r} does not suit a model that predicts {task}. "
+                f"Choose another score, or the model knnlab.KNN{other}()."
+            )
         if classes is not None and len(classes) > 2 and self.name in _FOR_MANY_CLASSES:
             raise ValueError(
                 f"scoring={scoring!r} is for two classes, but there are {len(classes)}. "

@@ -2,27 +2,27 @@
 
 import warnings
 from dataclasses import dataclass
-from difflib import get_close_matches
 from functools import cached_property
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import issparse
 from sklearn.base import clone, is_classifier
 from sklearn.exceptions import UndefinedMetricWarning
 from sklearn.pipeline import Pipeline
 from sklearn.utils import _safe_indexing
 
 from knnlab.columns.encoding import Schema
-from knnlab.columns.inputs import as_table, as_target, listed
-from knnlab.columns.targets import encode_classes, encode_numbers, is_target, looks_like_classes
+from knnlab.columns.inputs import as_table
+from knnlab.columns.targets import encode_classes, encode_numbers, looks_like_classes
 from knnlab.estimators import KNN, KNNClassifier, KNNRegressor, check_k
 from knnlab.predictor import Answers, joined
 from knnlab.search.threads import on_threads
+from knnlab.validation.cases import Cases
 from knnlab.validation.folds import Fold, Folds
 from knnlab.validation.scoring import Scorer
-from knnlab.waiting import progress
+from knnlab.waiting import each
 
 # Rows times cells of the tables whose folds get a thread each. Smaller ones are not worth it, and
 # larger ones spread each search over the threads, in steps short enough to interrupt.
@@ -45,11 +45,17 @@ class Outcome:
 
 
 class Study:
-    def __init__(self, model: Any, X: Any, y: Any, groups: Any, scoring: Any) -> None:
+    def __init__(self, model: Any, X: Any, y: Any, groups: Any, scoring: Any, cv: Any) -> None:
         if model is not None and (isinstance(model, type) or not hasattr(model, "fit")):
             raise ValueError(f"Expected a model such as KNNClassifier(5), but got {model!r}.")
         self.is_ours = model is None or type(model) in (KNNClassifier, KNNRegressor)
-        self._read(X, y, groups)
+        if self.is_ours or isinstance(y, str) or isinstance(groups, str):
+            if isinstance(y, pd.Series) and not isinstance(X, pd.DataFrame):
+                y = y.reset_index(drop=True)  # X has no row labels for those of y to disagree with
+            X = as_table(X)
+        declared = getattr(model, "columns", None) or {}
+        self.cases = Cases(X, y, groups, declared, may_group=isinstance(cv, Integral))
+        self.X, self.y, self.groups = self.cases.X, self.cases.y, self.cases.groups
         if model is None:
             model = KNNClassifier() if looks_like_classes(self.y) else KNNRegressor()
         self.model = clone(model)
@@ -59,35 +65,13 @@ class Study:
         else:
             self.targets = encode_numbers(self.y)
         self.scorer = Scorer(scoring, self.classes)
-        self.all_rows = np.arange(len(self.y))
         if self.is_ours:  # the kinds of the columns are decided once, not in each fold
             self.schema = Schema(self.X, self.model.columns)
             self.matrix = self.schema.encode(self.X)
 
-    def _read(self, X: Any, y: Any, groups: Any) -> None:
-        """Take the target and the groups out of X, and drop the rows that lack a target."""
-        if self.is_ours or isinstance(y, str) or isinstance(groups, str):
-            X = as_table(X)
-        self.group_column = groups if isinstance(groups, str) else None
-        if isinstance(X, pd.DataFrame):
-            labels, taken = X.index, [y] if np.isscalar(y) else []
-            y, groups = (_column(X, name) if np.isscalar(name) else name for name in (y, groups))
-            y = as_target(y, labels)
-            taken += [y.name] * is_target(X, y) + [self.group_column] * bool(self.group_column)
-            X = X.drop(columns=taken) if taken else X.copy(deep=False)
-        else:
-            labels = pd.RangeIndex(X.shape[0] if issparse(X) else len(X))
-            y = as_target(y, labels)
-
-        known = np.flatnonzero(y.notna())
-        self.n_dropped = len(y) - len(known)
-        if len(known) == 0:
-            raise ValueError("The target is empty in every row, so there is nothing to learn from.")
-        self.X, self.y = (_safe_indexing(X, known), y.iloc[known]) if self.n_dropped else (X, y)
-        self.groups = None if groups is None else _group_numbers(groups, len(y), known)
-
     def folds(self, cv: Any, random_state: Any, rows: np.ndarray | None = None) -> Folds:
-        rows = self.all_rows if rows is None else rows
+        if rows is None:
+            rows, cv = np.arange(len(self.y)), self.cases.renumber(cv)
         return Folds(cv, rows, self.targets, self.classes is not None, self.groups, random_state)
 
     def with_k(self, k: int) -> Any:
@@ -106,7 +90,7 @@ class Study:
         if self.is_ours and len(self.matrix) * self.matrix.size in THREADED_WORK:
             answers = on_threads(lambda i: self.answer(folds[i], ks), range(len(folds)), "Folds")
         else:
-            answers = [self.answer(fold, ks) for fold in progress(folds, len(folds), "Folds")]
+            answers = each(lambda fold: self.answer(fold, ks), folds, "Folds")
         return self.score(folds, answers)
 
     def answer(self, fold: Fold, ks: np.ndarray | None) -> Answers:
@@ -187,21 +171,3 @@ class Study:
         shares = np.broadcast_to(self.class_sizes / len(self.y), (1, len(test), len(self.classes)))
         commonest = np.full((1, len(test)), self.class_sizes.argmax())
         return Answers(commonest, shares if self.scorer.needs_probabilities else None)
-
-
-def _column(table: pd.DataFrame, name: Any) -> pd.Series:
-    if name not in table.columns:
-        close = get_close_matches(str(name).lower(), map(str, table.columns), 1)
-        hint = f"Did you mean {close[0]!r}?" if close else f"It has {listed(table.columns, 30)}."
-        raise ValueError(f"The table has no column {name!r}. {hint}")
-    return table[name]
-
-
-def _group_numbers(groups: Any, n_rows: int, known: np.ndarray) -> np.ndarray:
-    groups = pd.Series(groups)
-    if len(groups) != n_rows:
-        raise ValueError(f"X has {n_rows:,} rows but groups has {len(groups):,} values.")
-    groups = groups.iloc[known]
-    if groups.isna().any():
-        raise ValueError(f"groups has no value in row {listed(groups.index[groups.isna()], 3)}.")
-    return pd.factorize(groups, sort=True)[0]

@@ -39,7 +39,10 @@ def read_dataset(X: Any, y: Any, labels: Any) -> Dataset:
             "Take a sample, such as table.sample(500, random_state=0)."
         )
     table, y, labels = _split_off_columns(table, y, labels)
-    numbers, target = _two_numbers(table), as_target(y, table.index)
+    numbers, target = (
+        _two_numbers(table),
+        as_target(y, table.index, named_rows=isinstance(X, pd.DataFrame)),
+    )
     texts = row_labels(labels, table)
 
     complete = ~np.isnan(numbers).any(axis=1) & target.notna().to_numpy()
