@@ -22,8 +22,8 @@
 # ## Run a cell
 #
 # You meet a penguin, and all that you have is a ruler and a list of penguins that someone else has
-# measured and identified. Which species is yours? In a few minutes you will have an answer. You
-# need no machine learning for this course, only enough Python to write a function and a first
+# measured and identified. Which species is your penguin? In a few minutes you will have an answer.
+# You need no machine learning for this course, only enough Python to write a function and a first
 # acquaintance with pandas tables.
 #
 # This page is a notebook, made of **cells** of text and of code. To run a code cell, click in it
@@ -96,7 +96,7 @@ assert why.neighbors["species"].nunique() == 3
 #
 # The things that we measure, here the length and depth of the bill, are called features. They can
 # be numbers, or categories such as the island where a bird lives. The answer is a class, here a
-# species. Four terms describe what kNN does with them.
+# species. Four terms describe kNN.
 #
 # - It does **classification**: the answer is one of a fixed set of classes. (Lesson 10 adapts it to
 #   predict a number.)
@@ -121,8 +121,8 @@ assert why.neighbors["species"].nunique() == 3
 # A second penguin
 #
 # Another bird has a bill 44 mm long and 16 mm deep. Put those numbers into the cell that defines
-# `bird`, and draw the close-up again. How many of its voters are Gentoo penguins? Try a wrong
-# answer too, to see what the check says.
+# `bird`, and draw the close-up again. (The text under it will still describe the first bird.) How
+# many of the new voters are Gentoo penguins? Try a wrong answer too, to see what the check says.
 #
 # Hint: Editing a cell does nothing until you run it. Run the `bird` cell first, and then the cell
 # that draws the close-up.
@@ -199,6 +199,8 @@ def share(voters, species):
 
 
 # %% [markdown]
+# ## Save, or start afresh
+#
 # Save your work with **Ctrl+S**, or **Cmd+S** on a Mac. If you meet a `NameError`, the usual cause
 # is a cell above that has not been run. When in doubt, choose **Restart Kernel and Run All Cells**
 # from the **Kernel** menu. The kernel is the Python process behind the notebook, and restarting it

@@ -55,7 +55,8 @@ knnlab.plot.scatter(coffees, labels=True, query=(4, 6), query_label="usual", tit
 # ## Euclidean distance: the straight line
 #
 # To get from your usual at (4, 6) to Meadow at (2, 1), you can go straight, or you can go across
-# and then down. The two routes make a right triangle.
+# and then down. The two routes make a right triangle. (In this course you can skip over the code
+# that draws a picture.)
 
 # %%
 fig, ax = knnlab.plot.subplots()
@@ -326,7 +327,7 @@ away.round(2)
 # By Euclidean distance the nearest blend is {{ away["euclidean"].idxmin() }}, and by Manhattan
 # distance it is {{ away["manhattan"].idxmin() }}. To see why, imagine a unit circle that grows
 # around your usual until it touches a blend. The next cell draws that moment, by borrowing lesson
-# 00's classifier with k = 1. The ringed "voter" is the nearest blend.
+# 00's classifier with k = 1 and a single class, "blend". The one ringed voter is the nearest blend.
 
 # %%
 fig, axes = knnlab.plot.subplots(1, 2, sharex=True, sharey=True)
@@ -339,10 +340,11 @@ ax.set_xlim(-3, 14)
 fig
 
 # %% [markdown]
-# Harbor matches your usual exactly in bitterness, and is 6 away in acidity. Meadow is off in both
-# columns, by 2 and by 5. Manhattan distance cares only about the total, and prefers Harbor.
-# Euclidean distance squares the gaps, which makes one large gap cost more, and prefers Meadow.
-# Neither is wrong. Choosing a metric is choosing what you mean by "alike".
+# Harbor matches your usual exactly in bitterness, and is
+# {{ coffees.loc["Harbor", "acidity"] - usual[0] }} away in acidity. Meadow is off in both columns,
+# by {{ sizes[0] }} and by {{ sizes[1] }}. Manhattan distance cares only about the total, and
+# prefers Harbor. Euclidean distance squares the gaps, which makes one large gap cost more, and
+# prefers Meadow. Neither is wrong. Choosing a metric is choosing what you mean by "alike".
 
 # %% claim Euclidean picks Meadow and Manhattan picks Harbor
 assert away.idxmin().to_dict() == {"euclidean": "Meadow", "manhattan": "Harbor"}
@@ -393,17 +395,21 @@ print(differs)
 # Count `True` as 1 and `False` as 0, as Python does in arithmetic, and each column has a gap again.
 
 # %%
-fig, ax = knnlab.plot.subplots(figsize=(5.5, 2.6))
-ax.bar([f"{a} / {b}" for a, b in zip(usual_bag, meadow_bag)], differs.astype(int), label="gap")
-ax.set(title="Two categories differ by 1 or by 0", xlabel="usual / Meadow", ylabel="gap")
-ax.set_yticks([0, 1])
+fig, ax = knnlab.plot.subplots(figsize=(5.5, 2.2))
+ax.imshow([differs] * 3, cmap="Greys", vmax=4, aspect="auto")
+for (row, column), value in np.ndenumerate([usual_bag, meadow_bag, differs.astype(int)]):
+    ax.text(column, row, value, ha="center", va="center")
+ax.axhline(1.5, color="black", linewidth=0.8)
+ax.set_xticks([0, 1, 2], ["origin", "roast", "sold as"])
+ax.set_yticks([0, 1, 2], ["usual", "Meadow", "gap"])
+ax.set(title="Each mismatch (shaded) is a gap of 1", xlabel="column", ylabel="row")
 fig
 
 # %% [markdown]
 # The **Hamming distance** is the number of positions at which two rows differ, here
-# {{ " + ".join(map(str, differs.astype(int))) }} = {{ differs.sum() }}. It also works on words of
-# the same length, letter by letter. (scikit-learn divides this count by the number of columns,
-# which changes the numbers but not who is nearest.)
+# {{ " + ".join(map(str, differs.astype(int))) }} = {{ differs.sum() }}. (The scikit-learn library
+# divides this count by the number of columns, which changes the numbers but not who is nearest.)
+# Hamming distance also works on words of the same length, letter by letter.
 
 # %%
 knnlab.distance(usual_bag, meadow_bag, "hamming"), knnlab.distance("roast", "toast", "hamming")
@@ -504,7 +510,7 @@ print(rows - usual)
 # %% [markdown]
 # Now `.sum()` has to be told which way to add. With `axis=1` it adds along each row, and gives one
 # total for each blend. With `axis=0` it would add down each column, and with no axis it would add
-# everything. These are the Manhattan distances from before.
+# everything. So one line gives all the Manhattan distances from before.
 
 # %%
 distances = np.abs(rows - usual).sum(axis=1)
@@ -573,6 +579,8 @@ def distances_to(rows, point):
 
 
 # %% [markdown]
+# ## Nearest first
+#
 # Sorting the distances would lose track of which blend each belongs to. `np.argsort` returns their
 # **positions** instead, counted from 0: first the position of the smallest distance, then that of
 # the next smallest, and so on.
@@ -634,6 +642,11 @@ def substitute(rows, i):
 # %% mistake distance_not_position
 def substitute(rows, i):
     return np.sort(np.sqrt(((rows - rows[i]) ** 2).sum(axis=1)))[1]
+
+
+# %% mistake row_not_position
+def substitute(rows, i):
+    return rows[np.argsort(((rows - rows[i]) ** 2).sum(axis=1))[1]]
 
 
 # %% mistake positions_shifted

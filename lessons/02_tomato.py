@@ -27,6 +27,7 @@
 # answer with their type. This lesson turns that habit into an algorithm.
 #
 # Here are ten foods, each with made-up scores from 1 to 10 for sweetness and crunchiness.
+# `set_index` makes their names the table's index, the row names down its left side.
 
 # %%
 import numpy as np
@@ -198,7 +199,7 @@ assert away["nuts"] > 2 * away["orange"]
 # Count the votes
 #
 # Fill in the two blanks so that `vote` returns the most common label in a list. For example,
-# `vote(["protein", "fruit", "fruit"])` should return `"fruit"`.
+# `vote(["protein", "fruit", "fruit"])` should return `"fruit"`. Add lines if you need them.
 #
 # Hint: `counts.get(label, 0)` is the count so far, or 0 for a label that has not come up yet.
 #
@@ -363,11 +364,17 @@ def nearest_foods(table, k):
 # ## Move the tomato
 #
 # Run the next cell to open a playground, in which the star is the tomato. You can drag it, or move
-# it with the arrow keys, and you can change k. How far to the left must the tomato go before it
-# becomes a protein? Is that the same place for k = 1 and for k = 3?
+# it with the arrow keys, and you can change k. The other controls can wait for later lessons. Take
+# the tomato down to a crunchiness of 2, and then to the left. Where does it become a protein? Does
+# that happen sooner with k = 1 or with k = 3, and which foods are voting?
 
 # %%
 knnlab.playground(X, y, query=tomato, k=3, scale=None, labels=X.index)
+
+# %% claim moving left at a crunchiness of 2, k = 3 says protein sooner than k = 1
+one, three = (knnlab.KNNClassifier(k, scale=None).fit(X, y) for k in (1, 3))
+assert [one.explain((x, 2)).prediction for x in (6, 4.5, 3)] == ["fruit", "fruit", "protein"]
+assert [three.explain((x, 2)).votes["protein"] >= 2 for x in (6, 4.5, 3)] == [False, True, True]
 
 # %% exercise [markdown]
 # A food where k matters
@@ -409,8 +416,9 @@ assert list(foods.index[order[:3]]) == ["carrot", "apple", "grape"]
 # ## The same prediction in scikit-learn
 #
 # In practice you will call a library, and the usual one is scikit-learn. Much of the code written
-# for it first turns the labels into whole numbers with a `LabelEncoder`. The classifiers take
-# text labels too, but you will meet these codes often, so it is worth seeing them once.
+# for it first turns the labels into whole numbers with a `LabelEncoder`. The classifiers take text
+# labels too, but you will meet these codes often, so it is worth seeing them once. `fit_transform`
+# learns which classes there are, and returns the code of each label.
 
 # %%
 from sklearn.preprocessing import LabelEncoder
@@ -427,9 +435,9 @@ print(encoder.classes_)
 # make an encoder, which remembers the classes so that it can translate back later.
 #
 # Every scikit-learn classifier works in the same way. You create it with its settings, give it the
-# training data with `fit`, and ask it about new rows with `predict`. It calls k `n_neighbors`. We
-# have tried 1 and 3, so this time we try 2. `predict` expects a table of queries, so the tomato
-# goes in as a table of one row.
+# training data with `fit`, and ask it about new rows with `predict`. Its name for k is
+# `n_neighbors`. We have tried 1 and 3, so this time we try 2. `predict` expects a table of queries,
+# so the tomato goes in as a table of one row.
 
 # %%
 import pandas as pd

@@ -94,7 +94,7 @@ ranked.round(2)
 
 # %% [markdown]
 # The three smallest distances are {{ ranked["distance"].head(3):.2f }}, and all belong to customers
-# who wear M. With k = 3, the shop suggests an M. Now count the points that the circle takes in.
+# who wear M. With k = 3, the shop suggests an M. Yet the circle takes in more than three points.
 
 # %%
 model = knnlab.KNNClassifier(n_neighbors=3, scale=None).fit(X, y)
@@ -177,8 +177,8 @@ def count_voters(distances, k):
 # %% exercise [markdown]
 # Share a vote
 #
-# Use the sorted table above. With k = 6, how many votes does size L get? Give a fraction, or a
-# number with two decimals.
+# Use the long table above, with the `place` column. With k = 6, how many votes does size L get?
+# Give a number with two decimals, or arithmetic such as `2 + 1 / 4`.
 #
 # Hint: The rows in places 1 to 5 get a whole vote each. How many votes does that leave, and how
 # many rows are in place 6?
@@ -233,7 +233,8 @@ print(positions)
 # %% [markdown]
 # The brackets are doubled because each array has a row for each query, and we asked about only one.
 # So `positions[0]` holds our customer's neighbors, nearest first. To look up rows by position,
-# pandas has `iloc`. (`loc` goes by the index, which is printed down the left of a table.)
+# pandas has `iloc`. (`loc` goes by the index, which is printed down the left of a table. Here the
+# two happen to agree.)
 
 # %%
 shirts.iloc[positions[0]]
@@ -303,8 +304,8 @@ def neighbor_sizes(table, positions):
 # %%
 tallies = {}
 for k in range(1, len(shirts), 2):
-    result = knnlab.KNNClassifier(n_neighbors=k, scale=None).fit(X, y).explain(customer)
-    tallies[k] = {"M": result.votes["M"], "L": result.votes["L"], "prediction": result.prediction}
+    poll = knnlab.KNNClassifier(n_neighbors=k, scale=None).fit(X, y).explain(customer)
+    tallies[k] = {"M": poll.votes["M"], "L": poll.votes["L"], "prediction": poll.prediction}
 by_k = pd.DataFrame.from_dict(tallies, orient="index").rename_axis("k")
 by_k.round(2)
 
@@ -316,7 +317,7 @@ all_medium_in = by_k.index[by_k["M"] == n_medium].min()
 # %% [markdown]
 # The answer is M up to k = {{ last_medium }}, and L from k = {{ first_large }} on. The customer has
 # not changed, so what has? Read down the M column: it stops growing at k = {{ all_medium_in }}. The
-# picture shows why.
+# picture, at k = {{ first_large }}, shows why.
 
 # %%
 wide = knnlab.KNNClassifier(n_neighbors=15, scale=None).fit(X, y)
@@ -405,8 +406,8 @@ chart = grid.assign(size=model.predict(grid))
 chart.pivot(index="weight_kg", columns="height_cm", values="size").sort_index(ascending=False)
 
 # %% [markdown]
-# Each of these {{ len(grid) }} cells is a separate vote. Make the grid much finer, and show each
-# answer as a color, and the chart becomes a map.
+# Each of these {{ len(grid) }} letters is the result of a separate vote. Make the grid much finer,
+# and show each answer as a color, and the chart becomes a map.
 
 # %%
 title = "The shorter, lighter customers get an M"
@@ -442,8 +443,8 @@ assert (pd.Series(visitor) > X.max()).all()
 # Predict, then run
 #
 # A child of 120 cm and 25 kg comes in. What does the model give: `"S"`, `"M"`, `"L"` or
-# `"an error"`? Once you have checked your answer, put the child's measurements into the cell above,
-# run it, and look at the distances.
+# `"an error"`? Once you have checked your answer, put the child's measurements into `visitor`
+# above, run that cell, and look at the distances.
 #
 # Hint: Go through the four steps. Does any of them ask whether a neighbor is near enough?
 #
@@ -475,8 +476,8 @@ assert child.distances[0] > knnlab.pairwise_distances(X).max(axis=None)
 #
 # Then suppose that one small customer likes a loose fit. Set the menu "a click" to add a point of
 # size L, and click in the middle of the Ms. How much of the M region does that one row take over at
-# k = 1? How far must you raise k before its island is gone? **Reset** brings the original table
-# back.
+# k = 1? How far must you raise k before the ground under it is M again? Press **Reset** to bring
+# the original table back for the next exercise.
 
 # %%
 knnlab.playground(X, y, query=customer, k=1, scale=None, regions=True)
@@ -544,7 +545,8 @@ assert fits == ["L", "M"]
 #   there share the remaining votes.
 # - `kneighbors` returns distances and positions, with a row for each query. Positions go with
 #   `iloc`.
-# - With two classes, the rarer one cannot win anywhere once k is more than twice its size.
+# - With two classes, the rarer one cannot win anywhere once k is more than twice its number of
+#   rows.
 # - A decision region holds all the queries that get one class. Regions meet at the decision
 #   boundary, whose shape comes from the training rows and from k.
 # - kNN answers every query, however far it is from the data. Look at the distances as well as the

@@ -35,7 +35,8 @@ import knnlab
 tshirts = knnlab.load("tshirts")
 fig, axes = knnlab.plot.subplots(1, 2, sharey=True)
 for ax, column, per_cm in zip(axes, ["height_m", "height_mm"], [0.01, 10]):
-    table = pd.DataFrame({column: tshirts["height_cm"] * per_cm, "weight_kg": tshirts["weight_kg"]})
+    heights = tshirts["height_cm"] * per_cm
+    table = pd.DataFrame({column: heights, "weight_kg": tshirts["weight_kg"]})
     shop = knnlab.KNNClassifier(1, scale=None).fit(table, tshirts["size"])
     why = shop.explain({column: 162 * per_cm, "weight_kg": 63})
     knnlab.plot.neighbors(why, ax=ax, title=f"With {column}, the size is {why.prediction}")
@@ -59,7 +60,7 @@ for factor, expected in [(0.01, [158, 63, "M"]), (10, [163, 64, "L"])]:
 # ## A salary drowns out an age
 #
 # The trouble arises with everyday units too. Here are eight made-up customers of a bank. The older
-# ones bought a pension plan, and the younger ones did not.
+# ones bought a pension plan, and the younger ones did not. (Python reads `10_000` as 10000.)
 
 # %%
 people = pd.DataFrame(
@@ -75,19 +76,26 @@ people.assign(bought=bought)
 # A new customer is 58 and earns 50,000. Row 1 is 34 years younger and earns 3,000 less, so its
 # squared distance is
 #
-# $$34^2 + 3000^2 = {{ 34**2 }} + {{ 3000**2 }}$$
+# $$34^2 + 3000^2 = \text{{{ 34**2:,d }}} + \text{{{ 3000**2:,d }}}$$
 #
-# Each column's part of that sum is its share of the distance. The next cell draws the shares for
-# the three nearest rows.
+# Each column's part of that sum is its share of the distance. The next cell sets k to 8, so that it
+# draws the shares for every row, nearest first.
 
 # %%
 newcomer = {"age": 58, "salary": 50_000}
-unscaled = knnlab.KNNClassifier(3, scale=None).fit(people, bought).explain(newcomer)
+unscaled = knnlab.KNNClassifier(8, scale=None).fit(people, bought).explain(newcomer)
 knnlab.plot.contributions(unscaled, title="Unscaled, the distance is all salary")
 
+# %% hidden
+before, after = (
+    knnlab.KNNClassifier(3, scale=way).fit(people, bought).explain(newcomer)
+    for way in (None, "standard")
+)
+
 # %% [markdown]
-# Age never reaches a thousandth of a distance. The two nearest rows are in their twenties, and
-# the vote says "{{ unscaled.prediction }}". The one feature that separates the classes has no say.
+# Age's share never reaches a thousandth. The two nearest customers are in their twenties, so with
+# k = 3 the vote says "{{ before.prediction }}". The one feature that separates the classes has no
+# say.
 #
 # The remedy is **scaling**: converting each column so that all of them have a similar spread. There
 # are two common ways.
@@ -101,7 +109,7 @@ knnlab.plot.contributions(unscaled, title="Unscaled, the distance is all salary"
 # = {{ (28 - 20) / (60 - 20):g }}$$
 
 # %% claim age has no say, though it alone separates the classes
-assert unscaled.contributions["age"].max() < 0.001 and unscaled.prediction == "no"
+assert unscaled.contributions["age"].max() < 0.001 and before.prediction == "no"
 assert unscaled.neighbors["age"].iloc[:2].between(20, 29).all()
 assert list(people.loc[1]) == [58 - 34, 50_000 - 3000]
 assert ((people["age"] > 40) == (bought == "yes")).all()
@@ -229,17 +237,20 @@ def standardize(values):
 
 
 # %% [markdown]
+# ## The new customer again
+#
 # knnlab's classifier scales for you, with `scale="minmax"` or `scale="standard"`. If you leave
-# `scale` out, it uses z-scores. Here is the new customer again.
+# `scale` out, it uses z-scores. Here are the same eight rows, measured in z-scores.
 
 # %%
-scaled = knnlab.KNNClassifier(3, scale="standard").fit(people, bought).explain(newcomer)
-knnlab.plot.contributions(scaled, title="With z-scores, age has a share of the distance too")
+scaled = knnlab.KNNClassifier(8, scale="standard").fit(people, bought).explain(newcomer)
+knnlab.plot.contributions(scaled, title="With z-scores, age pushes the young customers away")
 
 # %% [markdown]
-# The neighbors are now {{ sorted(scaled.neighbors["age"]) }} years old, and the vote says
-# "{{ scaled.prediction }}". Age has the smaller share here because these rows were picked partly
-# for being close in age.
+# Age now makes up most of the distance to each of the four young customers, and they have dropped
+# to the bottom. The rows at the top are close in age, so what distance they have left is mostly
+# salary. The nearest three are {{ sorted(after.neighbors["age"]) }} years old, and with k = 3 the
+# vote says "{{ after.prediction }}".
 #
 # ## One extreme value
 #
@@ -247,11 +258,12 @@ knnlab.plot.contributions(scaled, title="With z-scores, age has a share of the d
 # the salary of 80,000 had been entered as 800,000.
 
 # %% claim z-scores bring in the older customers
-assert scaled.prediction == "yes" and scaled.neighbors["age"].min() > 50
-assert 0.05 < scaled.contributions["age"].mean() < 0.5
+assert after.prediction == "yes" and after.neighbors["age"].min() > 50
+assert list(scaled.neighbors["age"] < 40) == [False] * 4 + [True] * 4
+assert list(scaled.contributions["age"] > 0.5) == [False] * 4 + [True] * 4
 assert people["age"].mean() == 40 and len(people) == 8
 by_hand = (pd.Series(newcomer) - people.mean()) / people.std(ddof=0)
-assert np.allclose(np.sort(np.linalg.norm(z_scores - by_hand, axis=1))[:3], scaled.distances)
+assert np.allclose(np.sort(np.linalg.norm(z_scores - by_hand, axis=1)), scaled.distances)
 
 # %%
 salary = people["salary"].replace(80_000, 800_000)
@@ -266,11 +278,11 @@ others = mistyped.drop(index=3)
 # %% [markdown]
 # Min-max squeezes the other seven salaries below
 # {{ np.ceil(100 * others["min-max"].max()) / 100:g }}, while the ages still run from 0 to 1.
-# Z-scores suffer too, because the outlier inflates the standard deviation: those salaries now span
-# {{ np.ptp(others["z-score"]):.2f }}, down from {{ np.ptp(z_scores["salary"].drop(index=3)):.2f }}.
-# In a long table one outlier matters less to z-scores, since it is averaged with all the other
-# rows, but it still sets the maximum. With either method, look at a column's extremes before you
-# scale it.
+# Z-scores suffer too, because the outlier inflates the standard deviation: the z-scores of those
+# seven now span {{ np.ptp(others["z-score"]):.2f }}, down from
+# {{ np.ptp(z_scores["salary"].drop(index=3)):.2f }}. In a long table one outlier matters less to
+# z-scores, since it is averaged with all the other rows, but it still sets the maximum for min-max.
+# With either method, look at a column's extremes before you scale it.
 
 # %% claim an outlier squeezes both, and z-scores less so in a long table
 assert np.ptp(others["z-score"]) < np.ptp(z_scores["salary"].drop(index=3)) / 5
@@ -282,7 +294,7 @@ assert spoiled.std() / long.std() < 2 and np.ptp(spoiled) / np.ptp(long) > 10
 # Predict, then run
 #
 # Suppose that the slip were 8,000,000 instead, ten times larger again. About what z-score would
-# that salary get: `3`, `30` or `1`? Check your answer, then change the number in the cell above and
+# that salary get: `3`, `30` or `1`? Check your answer, then change `800_000` in the cell above and
 # run it.
 #
 # Hint: A z-score is a fraction. What happens to its top, and what happens to its bottom?
@@ -311,8 +323,7 @@ assert np.ptp(wilder_z.drop(index=3)) < np.ptp(others["z-score"])
 # %% [markdown]
 # ## Real penguins
 #
-# The next table holds measurements of three species of penguin, taken near Palmer Station in
-# Antarctica. We keep four features, and `dropna` leaves out the birds that were not measured.
+# Back to the penguins of lesson 00, this time with four features. Compare their ranges.
 
 # %%
 features = ["bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"]
@@ -322,26 +333,31 @@ X.agg(["min", "max"])
 
 # %% [markdown]
 # The playground shows two of these, unscaled. Why do the decision regions run in thin horizontal
-# stripes? Drag the query around, and see what its neighbors have in common with it. Can you find a
-# place in the middle of the Chinstraps where it is called something else? Leave it there, and set
-# the scale to z-scores. What happens to the stripes, and to the answer?
+# stripes? Drag the query to a place among the Chinstraps where it is called something else, and see
+# what its neighbors have in common with it. Then set the scale to z-scores. What happens to the
+# stripes, and to the answer?
 
 # %%
 knnlab.playground(X[["bill_length_mm", "body_mass_g"]], y, k=5, scale=None, regions=True)
+
+# %% [markdown]
+# At the start, the panel gives body mass a share of 0%. That is because mass has already picked
+# the voters: they weigh exactly as much as the query, so only the gaps in bill length are left.
 
 # %% claim unscaled, there are places among the Chinstraps that only z-scores get right
 pair = X[["bill_length_mm", "body_mass_g"]]
 places = pd.DataFrame({"bill_length_mm": 50, "body_mass_g": range(3400, 4000, 5)})
 raw, fair = (knnlab.KNNClassifier(5, scale=way).fit(pair, y) for way in (None, "standard"))
 assert set(fair.predict(places)) == {"Chinstrap"} != set(raw.predict(places))
+assert raw.explain(pair.median()).contributions["body_mass_g"].max() == 0  # where the star starts
 
 # %% [markdown]
 # ## Does scaling help?
 #
 # To find out, we need queries whose answers we know but the model does not. A **train/test split**
 # provides them: set some rows aside at random, fit on the rest, and predict the rows that were set
-# aside. `random_state` is a **seed**, a number that fixes the random choice so that you get the
-# same split each time.
+# aside. Here a quarter of the rows become test rows. `random_state` is a **seed**, a number that
+# fixes the random choice so that you get the same split each time.
 
 # %%
 from sklearn.model_selection import train_test_split
@@ -352,8 +368,8 @@ len(X_train), len(X_test)
 # %% [markdown]
 # **Accuracy** is the fraction of the test rows that are predicted correctly. It means little
 # without a **baseline**, the score of a guess that ignores the features. Ours always answers with
-# the most common training class. Python counts `True` as 1 and `False` as 0, so the mean of a
-# comparison is the fraction for which it holds.
+# the most common training class. `True` counts as 1, so the mean of a comparison is the fraction
+# for which it holds.
 
 # %%
 model = knnlab.KNNClassifier(5, scale=None).fit(X_train, y_train)
@@ -367,9 +383,9 @@ print(f"unscaled {accuracy:.2f}, baseline {baseline:.2f}")
 # %% exercise [markdown]
 # Judge a classifier
 #
-# Write `judge`, which returns two numbers: the accuracy of some predictions, and the baseline for
-# the same test rows. Its arguments are pandas Series that hold the training labels, the true test
-# labels, and the predicted test labels.
+# Write `judge`, which returns two numbers: first the accuracy of some predictions, then the
+# baseline for the same test rows. Its arguments are pandas Series that hold the training labels,
+# the true test labels, and the predicted test labels.
 #
 # Hint: Both numbers are fractions of the test rows. Only the guess differs.
 #
@@ -501,7 +517,8 @@ def scale_both(train, test):
 #
 # Write `rescale`, a min-max scaler that uses no library scaler. `train` and `rows` are NumPy arrays
 # with the same columns. Learn each column's scale from `train`, and return `rows` on that scale. No
-# training column is constant, so you will not divide by zero.
+# training column is constant, so you will not divide by zero. An array's `min` and `max` take an
+# `axis`, as `sum` does.
 #
 # Hint: `train.min()` is the smallest number in the whole array. `train.min(axis=0)` has one for
 # each column.
@@ -554,6 +571,8 @@ def rescale(train, rows):
 
 
 # %% [markdown]
+# ### A scaler and a classifier in one
+#
 # A **Pipeline** keeps you from fitting a scaler on the wrong rows. It joins a scaler and a
 # classifier into one model, whose `fit` fits both on the training rows. Later rows are only
 # transformed. A classifier's `score` method predicts and returns the accuracy.
@@ -609,9 +628,9 @@ for name, (rows, labels) in tables.items():
 results.round(3)
 
 # %% [markdown]
-# Z-scores take the penguins from {{ results.loc["penguins", "none"]:.2f }} to
-# {{ results.loc["penguins", "z-scores"]:.2f }}, and the wines from
-# {{ results.loc["wine", "none"]:.2f }} to {{ results.loc["wine", "z-scores"]:.2f }}. Min-max does
+# Z-scores take the penguins from {{ results.loc["penguins", "none"]:.3f }} to
+# {{ results.loc["penguins", "z-scores"]:.3f }}, and the wines from
+# {{ results.loc["wine", "none"]:.3f }} to {{ results.loc["wine", "z-scores"]:.3f }}. Min-max does
 # about as well. In both tables one column had been drowning out the rest: body mass for the
 # penguins, and for the wines an amino acid, proline, which runs up to
 # {{ wine["proline"].max():,.0f }}.
@@ -655,31 +674,31 @@ assert pixels.shape[1] == 64 and tables["wine"][0].shape[1] == 13
 # Penguins in kilograms
 #
 # If grams are the trouble, a change of unit should cure much of it. Make a copy of `X` with body
-# mass in kilograms and the other three features as they are. What does `mean_accuracy` give for it,
-# with no scaling?
+# mass in kilograms and the other three features as they are. What number does `mean_accuracy` give
+# for it, with `None` as the scale?
 #
 # Hint: `X.assign(body_mass_g=...)` returns a copy with that column replaced.
 #
 # Hint: Divide that one column by 1000. Pass the copy, `y` and `None` to `mean_accuracy`.
 #
 # Solution: The accuracy rises from {{ results.loc["penguins", "none"]:.2f }} to
-# {{ in_kilograms:.2f }}, with no new information about any penguin. It is still short of z-scores,
+# {{ new_accuracy:.2f }}, with no new information about any penguin. It is still short of z-scores,
 # because flipper length now has the widest spread and takes over. Scaling saves you from having to
 # pick a lucky unit for every column.
 
 # %% blank
-in_kilograms = ...
+new_accuracy = ...
 
-knnlab.check("penguins_in_kilograms", in_kilograms)
+knnlab.check("penguins_in_kilograms", new_accuracy)
 
 # %% solution
-in_kilograms = mean_accuracy(X.assign(body_mass_g=X["body_mass_g"] / 1000), y, None)
+new_accuracy = mean_accuracy(X.assign(body_mass_g=X["body_mass_g"] / 1000), y, None)
 
 # %% mistake mass_still_dominates
-in_kilograms = mean_accuracy(X / 1000, y, None)
+new_accuracy = mean_accuracy(X / 1000, y, None)
 
 # %% mistake scaled
-in_kilograms = mean_accuracy(X.assign(body_mass_g=X["body_mass_g"] / 1000), y, "standard")
+new_accuracy = mean_accuracy(X.assign(body_mass_g=X["body_mass_g"] / 1000), y, "standard")
 
 # %% claim kilograms beat grams and fall short of z-scores
 from lessons.claims import usually

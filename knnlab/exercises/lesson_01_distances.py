@@ -215,6 +215,10 @@ EXERCISES = [
                 lambda rows, i: np.sort(distances_to(rows, rows[i]))[1],
                 "That is the distance to the right row. Return that row's position.",
             ),
+            "row_not_position": (
+                lambda rows, i: rows[ranking(rows, i)[1]],
+                "Those are the values in the right row. Return that row's position.",
+            ),
             "positions_shifted": (
                 lambda rows, i: distances_to(np.delete(rows, i, axis=0), rows[i]).argmin(),
                 "Taking row `i` out moves every later row up by one. Return a position in the "
