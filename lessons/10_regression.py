@@ -59,11 +59,11 @@ ax.legend()
 fig
 
 # %% [markdown]
-# Only the distance across the page counts. The height of a point is its target, which we do not
-# know for the query.
+# Only the distance across the page counts. The height of a point is its mpg. That is the target, so
+# we do not know it for the query.
 #
 # A vote would treat 20 and 21 mpg as unrelated classes, no more alike than 10 and 40. So the fourth
-# step becomes: **take the mean** of the neighbors' targets.
+# step changes: take the mean of the neighbors' targets.
 #
 # $$\frac{{{ " + ".join(f"{mpg:g}" for mpg in neighbors["mpg"]) }}}{5}
 # = {{ neighbors["mpg"].mean():.2f }}$$
@@ -167,8 +167,9 @@ fig
 # looks almost smooth. At k = 250 light and heavy cars are averaged together, and the curve
 # underfits. This is lesson 05's trade between variance and bias.
 #
-# Lesson 07's distance weights apply too. With `weights="distance"`, each target is multiplied by
-# 1 / distance, and their sum is divided by the sum of the weights.
+# Lesson 07's distance weights apply too. With `weights="distance"`, each neighbor gets a weight of
+# 1 / distance, which is not to be confused with the weight of the car. Multiply each target by that
+# number, add the products, and divide by the sum of the weights.
 
 # %% claim k = 1 overfits and k = 250 underfits
 from lessons.claims import usually
@@ -239,34 +240,14 @@ ax.set_title("The errors tend to grow with the prediction")
 fig
 
 # %% [markdown]
-# The residuals lie on both sides of zero, and on the whole they spread out toward the right. To sum
-# them up in one number, we square them so that they cannot cancel, take the mean, and take the root
+# The residuals lie on both sides of zero, and on the whole they spread out toward the right. To get
+# one number from them, we square them so that they cannot cancel, take the mean, and take the root
 # to get back to mpg. That is the **RMSE**, or root mean squared error. For residuals of 1, -1 and 4
 # it is
 #
 # $$\sqrt{\frac{1^2 + (-1)^2 + 4^2}{3}} = \sqrt{{{ (1 + 1 + 16) // 3 }}} \approx {{ 6**0.5:.2f }}$$
 #
-# Squaring gives the large errors extra weight. As always, a score needs a
-# baseline, and for regression that is to predict the training mean for every car.
-
-# %%
-rmse = np.sqrt((residuals**2).mean())
-baseline_rmse = np.sqrt(((y_test - y_train.mean()) ** 2).mean())
-print(f"RMSE {rmse:.2f} mpg, baseline {baseline_rmse:.2f} mpg")
-
-# %% claim errors are larger for economical cars, and kNN beats the mean
-from lessons.claims import usually
-
-
-def margin(seed):
-    a, b, a_mpg, b_mpg = train_test_split(cars[["weight_lb"]], cars["mpg"], random_state=seed)
-    guesses = knnlab.KNNRegressor(30).fit(a, a_mpg).predict(b)
-    squares, high = (b_mpg - guesses) ** 2, guesses > np.median(guesses)
-    beaten = ((b_mpg - a_mpg.mean()) ** 2).mean() - squares.mean()
-    return min(squares[high].mean() - squares[~high].mean(), beaten)
-
-
-assert usually(margin) and margin(0) > 0 and residuals.min() < 0 < residuals.max()
+# Squaring makes the large errors count for more.
 
 # %% exercise [markdown]
 # Find the bug
@@ -312,9 +293,33 @@ def rmse_of(actual, guessed):
 
 
 # %% [markdown]
+# As always, a score needs a baseline. For regression, that is to predict the mean of the training
+# targets for every car.
+
+# %%
+rmse = np.sqrt((residuals**2).mean())
+baseline_rmse = np.sqrt(((y_test - y_train.mean()) ** 2).mean())
+print(f"RMSE {rmse:.2f} mpg, baseline {baseline_rmse:.2f} mpg")
+
+# %% claim errors are larger for economical cars, and kNN beats the mean
+from lessons.claims import usually
+
+
+def margin(seed):
+    a, b, a_mpg, b_mpg = train_test_split(cars[["weight_lb"]], cars["mpg"], random_state=seed)
+    guesses = knnlab.KNNRegressor(30).fit(a, a_mpg).predict(b)
+    squares, high = (b_mpg - guesses) ** 2, guesses > np.median(guesses)
+    beaten = ((b_mpg - a_mpg.mean()) ** 2).mean() - squares.mean()
+    return min(squares[high].mean() - squares[~high].mean(), beaten)
+
+
+assert usually(margin) and margin(0) > 0 and residuals.min() < 0 < residuals.max()
+
+# %% [markdown]
 # Weight alone brings the error down from {{ baseline_rmse:.1f }} to {{ rmse:.1f }} mpg. The score
-# **R²** makes that kind of comparison without units. It is the share of the squared error that the
-# model removes, compared with predicting the mean of the true values for every row:
+# **R²**, or "R squared", makes that kind of comparison without units. Start from the squared error
+# of predicting the mean of the true values for every row. R² is the share of it that the model
+# removes. The top of the fraction is our RMSE, squared:
 #
 # $$R^2 = 1 - \frac{\text{mean of (true} - \text{predicted)}^2}
 # {\text{mean of (true} - \text{mean of true)}^2}
@@ -396,7 +401,9 @@ mean_r2 = search.scores.mean(axis=1)
 
 # %% [markdown]
 # The best k is {{ search.best_k }}, with an R² of {{ mean_r2.max():.2f }}, but the top of the curve
-# is nearly flat: k = 30 gives {{ mean_r2[30]:.2f }}.
+# is nearly flat: k = 30 gives {{ mean_r2[30]:.2f }}. The same k scored
+# {{ model.score(X_test, y_test):.2f }} above because those were other cars. The band shows that a
+# score can move that much from one set of cars to the next.
 
 # %% claim any k from 20 to 70 is close to the best
 from lessons.claims import usually
@@ -409,6 +416,7 @@ def margin(seed):
 
 
 assert usually(margin) and margin(0) > 0
+assert abs(mean_r2[30] - model.score(X_test, y_test)) < search.scores.loc[30].std()
 
 # %% [markdown]
 # ## Against a straight line
@@ -425,10 +433,11 @@ title = "kNN follows a bend that the line cannot"
 knnlab.plot.regression_curve({"kNN, k = 30": model, "straight line": line}, title=title)
 
 # %% [markdown]
-# The line can be said in a sentence: every 1,000 pounds costs {{ -1000 * line.coef_[0]:.1f }} mpg.
+# One sentence describes the line: every 1,000 pounds costs {{ -1000 * line.coef_[0]:.1f }} mpg.
 # kNN offers no such summary, but it needed no assumption about the shape. Which predicts better? We
 # cross-validate both on all the cars, first on weight and then on weight and model year.
-# scikit-learn's scores are all "higher is better", so it offers the RMSE with a minus sign.
+# scikit-learn's scores are all "higher is better", so it offers the RMSE with a minus sign. Our
+# function takes the sign off again, so in the table, lower is better.
 
 
 # %%
@@ -539,13 +548,14 @@ print("line:", light_line.predict(heavy).round(1))
 # values that went into it, so kNN never predicts more than its highest training target or less than
 # its lowest. It cannot extrapolate, which rules it out for following a trend into the future.
 #
-# The line does carry on, and up to 4,000 pounds it has the smaller error. But it ends up at
+# The line does carry on, and up to 4,000 pounds it has the smaller error. But at 5,500 it says
 # {{ light_line.predict(heavy)[-1]:.1f }} mpg, which is impossible. Neither model gives a warning,
 # and cross-validation on the light cars could not have shown the problem. kNN does leave a clue:
-# the distance to the nearest neighbor.
+# the distance to the nearest neighbor. Called without queries, `kneighbors` measures from each
+# training row to its nearest other row, which tells us what distance is usual.
 
 # %%
-usual, _ = light_knn.kneighbors(n_neighbors=1)  # no queries: each training car's nearest other
+usual, _ = light_knn.kneighbors(n_neighbors=1)
 away, _ = light_knn.kneighbors(heavy, n_neighbors=1)
 print(f"among the training cars: at most {usual.max():.2f}")
 print("for the three queries:", away[:, 0].round(2))
@@ -569,7 +579,8 @@ assert away[0, 0] < usual.max() < away[1, 0] / 10
 #
 # Could distance weights help? Suppose `light_knn` had `weights="distance"`, and we asked it about a
 # truck of 50,000 pounds. Would it say `"about the same"` as before, `"about 0"` or `"below 0"`?
-# Afterward, add that setting to `light_knn`, put 50000 in `heavy`, and run both cells again.
+# Afterward, add that setting to `light_knn`, change 5500 to 50000 in `heavy`, and run those two
+# cells again. The truck's prediction is the last of the three.
 #
 # Hint: Which cars are the truck's neighbors, and how different are their distances from it?
 #
@@ -595,7 +606,7 @@ assert abs(by_distance.predict([[50_000]])[0] - light_knn.predict(heavy)[0]) < 0
 #
 # - kNN regression predicts the mean of the neighbors' targets. A small k gives jagged steps, and a
 #   large k a smoother and flatter curve.
-# - A residual is the true value minus the prediction. RMSE sums up the residuals in the target's
-#   units, and R² compares them with those of predicting the mean.
+# - A residual is the true value minus the prediction. RMSE is a typical error in the target's
+#   units, and R² compares the squared errors with those of predicting the mean.
 # - kNN can follow a bend that a linear model misses. Cross-validate both, and scale the features.
 # - kNN cannot extrapolate. A query that is unusually far from its nearest neighbor is a warning.

@@ -29,7 +29,7 @@
 # still there. Do you expect the accuracy to change?
 #
 # We can play the machine by adding **noise columns**, which are filled with random numbers.
-# `np.hstack` puts arrays side by side.
+# `default_rng(seed)` makes a generator of such numbers, and `np.hstack` puts arrays side by side.
 
 # %%
 import numpy as np
@@ -83,7 +83,7 @@ assert usually(lambda seed: (results[0].mean + results[0].baseline) / 2 - noisy_
 # smaller. What does our `knn` score with a thousand such columns? Answer `"recovers"` (about what
 # it scored without noise), `"same"` (as in the plot) or `"baseline"` (it falls even further).
 #
-# Then write `noise / 1000` in `wine_with_noise`, run both cells, and change it back.
+# Then change `noise` to `noise / 1000` in the last line of `wine_with_noise`, and run both cells.
 #
 # Hint: What does `KNNClassifier` do to each column before it measures, unless told otherwise?
 #
@@ -109,7 +109,8 @@ assert knnlab.cross_validate(knn, shrunk, cultivar).predictions.equals(results[1
 # ## Nothing is near
 #
 # Each feature is one **dimension** of the space in which the rows are points. To see what many
-# dimensions do, scatter 500 random points and measure from the first to all the others.
+# dimensions do, scatter 500 random points and measure from the first to all the others. Each bar
+# counts the points at one distance, given as a fraction of the largest.
 
 # %%
 fig, axes = knnlab.plot.subplots(1, 3, sharey=True)
@@ -127,7 +128,8 @@ fig
 # thousand differences, and the large and small ones even out, as they do when you add up many dice.
 #
 # One number captures this: the distance to the nearest row divided by the distance to the
-# farthest. Near 0, neighbors stand out. Near 1, they are hardly closer than any other row.
+# farthest. Near 0, neighbors stand out, and we say that the distances have contrast. Near 1, the
+# neighbors are hardly closer than any other row.
 
 # %% exercise [markdown]
 # Near over far, by hand
@@ -158,6 +160,9 @@ new_ratio = (1**2 + 100) / (5**2 + 100)
 # %% mistake manhattan
 new_ratio = (1 + 100) / (5 + 100)
 
+# %% mistake unchanged
+new_ratio = 1 / 5
+
 # %% mistake distances_added
 new_ratio = (1 + np.sqrt(100)) / (5 + np.sqrt(100))
 
@@ -181,7 +186,7 @@ ratios.round(2)
 
 # %% [markdown]
 # With a thousand columns, the nearest point is {{ ratios.loc[1000, "euclidean"]:.0% }} as far away
-# as the farthest. This is one face of the **curse of dimensionality**: as dimensions are added, a
+# as the farthest. This is a sign of the **curse of dimensionality**: as dimensions are added, a
 # fixed number of rows is spread so thinly that none is close to another. The distances are still
 # easy to compute. They have stopped being informative.
 #
@@ -290,7 +295,7 @@ print(f"selected outside the folds: {outside.mean:.2f}")
 print(f"selected inside each fold:  {inside.mean:.2f}")
 
 # %% [markdown]
-# An accuracy of {{ outside.mean:.2f }} on coin tosses is a leak. Among a thousand random columns, a
+# The {{ outside.mean:.2f }} on coin tosses comes from a leak. Among a thousand random columns, a
 # few line up with these 60 labels by luck. The selector found them with the help of the very labels
 # that the folds later tested on. In the pipeline it sees the training rows only, the luck does not
 # carry over to the test rows, and the score is about what guessing gives.
@@ -355,19 +360,26 @@ def keep_two_columns(X_train, y_train, X_test, y_test):
 # %% [markdown]
 # ## The best of many scores
 #
-# Choosing k is a selection too. `choose_k` tries 30 values and keeps the one with the best score,
-# and part of that best score is luck.
+# Choosing k is a selection too. By default, `choose_k` tries 30 values and keeps the one with the
+# best score, and part of that best score is luck.
 #
-# **Nested cross-validation** moves the choice inside the folds. Each outer fold sets its test rows
-# aside, runs a whole inner cross-validation on its training rows to choose k, and only then scores
-# that k on the test rows. It measures the procedure, choice included. This is the `estimate` in the
-# report of `choose_k`. Here are both scores, averaged over 20 coin-toss tables.
+# **Nested cross-validation** moves the choice inside the folds. Cut the rows into folds, called the
+# outer folds, and for each of them:
+#
+# 1. Set its test rows aside.
+# 2. Choose k by a whole inner cross-validation, on the training rows alone.
+# 3. Fit that k on the training rows, and score it on the test rows.
+#
+# The mean of those scores is the nested estimate that `choose_k` reports, `search.estimate.mean`.
+# It measures the procedure, choice included. Here it is beside the best score, averaged over 20
+# coin-toss tables of ten columns.
 
 # %%
 trials = []
 for seed in range(20):
     search = knnlab.choose_k(np.random.default_rng(seed).normal(size=(60, 10)), coins)
-    trials.append({"best of 30": search.scores.mean(axis=1).max(), "nested": search.estimate.mean})
+    best = search.scores.mean(axis=1).max()
+    trials.append({"best of 30": best, "nested": search.estimate.mean})
 trials = pd.DataFrame(trials)
 trials.mean().round(3)
 
@@ -425,8 +437,9 @@ nested = (0.75 + 0.70 + 0.74) / 3
 # %% [markdown]
 # ## Why images still work
 #
-# Each handwritten digit is an image of 8 by 8 pixels, so it is a point in 64 dimensions. That
-# sounds hopeless. The pixels share one unit, so we leave them unscaled.
+# Each handwritten digit is an image of 8 by 8 pixels, so it is a point in 64 dimensions. For
+# random points, that many would leave little contrast. Is it the same for the digits? Their pixels
+# share one unit, so we leave them unscaled.
 
 # %%
 digits = knnlab.load("digits")
@@ -459,6 +472,7 @@ def lead_of_euclidean(seed):
 
 assert digits.shape[1] == 64 and on_pixels["euclidean"].mean > 0.98
 assert near_over_far(digits, "manhattan") < near_over_far(digits)
+assert near_over_far(np.random.default_rng(0).random(digits.shape)) > 2 * near_over_far(digits)
 assert usually(lead_of_euclidean)
 assert 0 < on_pixels["euclidean"].mean - on_pixels["manhattan"].mean < 0.01
 
@@ -493,11 +507,14 @@ knnlab.plot.image_neighbors(why, title=f"This {digit[row]} is taken for a {why.p
 #
 # When columns vary together, a few well-made ones can stand in for them. **Principal component
 # analysis** (PCA) builds such columns, called components, as weighted sums of the old ones. The
-# first follows the direction in which the rows spread most. Each later one follows the most spread
-# that is left, at right angles to those before it.
+# first follows the direction in which the rows spread most. In a cloud of points shaped like a
+# pencil, that is along the pencil. Each later one does the same among the directions at right
+# angles to those before it. `PCA(n)` keeps the first n.
 
 # %% claim the image is still misread with all other rows to learn from
 assert why.prediction != digit[row]
+ink = digits.loc[row].to_numpy()
+assert (np.minimum(model.X_.to_numpy()[why.positions], ink).sum(axis=1) > ink.sum() / 2).all()
 
 # %%
 from sklearn.decomposition import PCA
@@ -581,13 +598,15 @@ words
 # %% [markdown]
 # A long text has larger counts than a short one on the same subject, so the two are far apart.
 # **Cosine distance** ignores length. Think of each row as an arrow from the origin, the point where
-# all counts are 0. The distance is 1 minus the cosine of the angle between two arrows:
+# all counts are 0. The distance is 1 minus the cosine of the angle between two arrows. For rows $a$
+# and $b$, multiply the counts word by word and add, then divide by the lengths of both arrows:
 #
 # $$1 - \frac{a_1 b_1 + a_2 b_2 + \dots}
 # {\sqrt{a_1^2 + a_2^2 + \dots} \; \sqrt{b_1^2 + b_2^2 + \dots}}$$
 #
 # It is 0 for texts that use words in the same proportions, and 1 for texts with no word in common.
-# The first and third sentences share only "sleeps", which gives
+# (So two different rows can be 0 apart, and it is not strictly a metric.) The first and third
+# sentences share only "sleeps", once each. Their squared counts add up to 2 and 6, which gives
 # $1 - 1 / (\sqrt{2} \sqrt{6}) \approx {{ 1 - 1 / 12**0.5:.2f }}$. Here are both kinds of distance
 # from the first sentence to all six.
 
@@ -607,6 +626,7 @@ for name, nearest in [("euclidean", "Prices rise."), ("cosine", sentences[1])]:
     others = from_first[name].iloc[1:].sort_values()
     assert others.index[0] == nearest and others.iloc[0] < others.iloc[1] - 0.1
 assert np.isclose(from_first["cosine"].iloc[2], 1 - 1 / 12**0.5)
+assert list((words**2).sum(axis=1).iloc[[0, 2]]) == [2, 6]
 assert len(sentences) == 6 and np.isclose(from_first.loc["Prices rise.", "cosine"], 1)
 
 # %% exercise [markdown]
@@ -655,6 +675,12 @@ def most_similar(counts, query):
     return (1 - (counts * query).sum(axis=1) / (counts**2).sum(axis=1)).argmin()
 
 
+# %% mistake distance_not_position
+def most_similar(counts, query):
+    lengths = np.sqrt((counts**2).sum(axis=1)) * np.sqrt((query**2).sum())
+    return (1 - (counts * query).sum(axis=1) / lengths).min()
+
+
 # %% mistake euclidean
 def most_similar(counts, query):
     return ((counts - query) ** 2).sum(axis=1).argmin()
@@ -667,5 +693,5 @@ def most_similar(counts, query):
 # - With many independent columns, the nearest row is almost as far away as the farthest.
 # - Select features inside the folds. Selecting on the whole table finds patterns in pure noise.
 # - The best of many scores flatters. Nested cross-validation scores the choice as well.
-# - Columns that vary together, as pixels do, are much less of a problem, and PCA can shorten them.
+# - Columns that vary together, such as pixels, do much less harm. PCA can replace them with a few.
 # - Cosine distance compares proportions and ignores length, which suits word counts.

@@ -41,9 +41,10 @@ X, y = letters.to_numpy()[:16_000], labels[:16_000]
 queries, answers = letters.to_numpy()[16_000:16_200], labels[16_000:16_200]
 
 # %% [markdown]
-# For comparison, take a linear model. Like the one in lesson 10, it predicts from weighted sums of
-# the features. This one has a sum for each class, and the largest sum wins. The measurements all
-# run from 0 to 15, so we leave them unscaled.
+# For comparison, take a linear model. Like the one in lesson 10, it multiplies each feature by a
+# fixed number, kept in `coef_`, and adds a constant, kept in `intercept_`. This one makes such a
+# sum for each class, and the largest sum wins. The measurements all run from 0 to 15, so we leave
+# them unscaled.
 
 # %%
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
@@ -51,19 +52,20 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 knn = knnlab.KNNClassifier(5, scale=None).fit(X, y)
 linear = LinearDiscriminantAnalysis().fit(X, y)
 
-weights = linear.coef_.size + linear.intercept_.size
+stored = linear.coef_.size + linear.intercept_.size
 print(f"kNN:    accuracy {knn.score(queries, answers):.3f}, from {X.size:,} stored numbers")
-print(f"linear: accuracy {linear.score(queries, answers):.3f}, from {weights:,} stored numbers")
+print(f"linear: accuracy {linear.score(queries, answers):.3f}, from {stored:,} stored numbers")
 
 # %% [markdown]
 # kNN is far more accurate here, and it pays for that. The linear model does its work in `fit`,
-# where it boils the table down to {{ weights }} numbers. A prediction uses each of them once, and
+# where it boils the table down to {{ stored }} numbers. A prediction uses each of them once, and
 # there would be no more of them with a million training rows.
 #
 # Fitting kNN is almost free, since it only stores the table. But a prediction then has to go
 # through that table: {{ len(X):, }} distances of {{ X.shape[1] }} terms each, or about
-# {{ round(X.size / weights, -1):.0f }} times as many numbers. Measuring from the query to every
-# row is called **brute force**. With twice the rows, or twice the columns, it is twice the work.
+# {{ round(X.size / stored, -1):.0f }} times as many numbers as the linear model uses. Measuring
+# from the query to every row is called **brute force**. With twice the rows, or twice the columns,
+# it is twice the work.
 
 # %% claim kNN is far more accurate, and the table is as described
 assert knn.score(queries, answers) > linear.score(queries, answers) + 0.15
@@ -99,6 +101,9 @@ n_distances = 200 * 800
 # %% mistake only_the_neighbors
 n_distances = 1000 * 3
 
+# %% mistake once_for_each_neighbor
+n_distances = 5 * 200 * 800 * 3
+
 # %% mistake all_rows_train
 n_distances = 1000 * 1000
 
@@ -109,8 +114,8 @@ n_distances = 5 * 200 * 800 * 20
 # ## The same work, done faster
 #
 # Here is brute force twice. The first version is a Python loop over the rows. The second hands the
-# whole table to NumPy, whose loops are compiled. Rewriting a loop as arithmetic on whole arrays is
-# called **vectorizing**.
+# whole table to NumPy, which loops in fast machine code. Rewriting a loop as arithmetic on whole
+# arrays is called **vectorizing**.
 
 
 # %%
@@ -219,10 +224,12 @@ def best_time(job, repeats, clock):
 #
 # To do less work, we have to rule rows out without measuring them. A **k-d tree** prepares for that
 # in `fit`. It cuts the rows into two halves at the middle value of one column, cuts each half along
-# the next column, and goes on until only small boxes of rows are left. These are its leaves. (The k
-# in its name counts dimensions, not neighbors.)
+# the next column, and goes on until only small boxes of rows are left. These boxes are its
+# leaves. (The k in its name counts dimensions, not neighbors.)
 #
-# The function below calls itself on each half. `%` gives a remainder, so the columns take turns.
+# The function below makes one cut, then calls itself to cut each half, and stops at eight rows or
+# fewer. `%` gives a remainder, so the columns take turns. You need the idea more than the code, and
+# a picture follows.
 
 
 # %%
@@ -240,51 +247,9 @@ def build_tree(rows, depth=0):
 # distance 3, and the cut is 5 away. Every row beyond the cut is then at least 5 away, so that whole
 # side can be skipped. If the cut is only 2 away, a nearer row could be just across it, and we have
 # to look.
-
-# %% exercise [markdown]
-# Look or skip?
 #
-# A query is at (40, 70), so its value in column 0 is 40 and in column 1 it is 70. The nearest row
-# found so far is 12 away. Which of these cuts could have a nearer row on their other side? Give a
-# list of their letters, in quotes.
-#
-# | Cut | Column | At |
-# |---|---|---|
-# | a | 0 | 55 |
-# | b | 1 | 62 |
-# | c | 0 | 49 |
-# | d | 1 | 30 |
-#
-# Hint: For each cut, find the gap between it and the query, in that cut's column alone.
-#
-# Hint: A row across a cut is at least that gap away. Which gaps leave room for a distance under 12?
-#
-# Solution: The gaps are 15, 8, 9 and 40. Only b and c are closer than the best row so far.
-# Everything across a and d can be skipped, however many rows that is.
-
-# %% blank
-must_look = [...]
-
-knnlab.check("cuts_to_look_across", must_look)
-
-# %% solution
-must_look = ["b", "c"]
-
-# %% mistake skipped_cuts
-must_look = ["a", "d"]
-
-# %% mistake cut_minus_query
-must_look = ["b", "c", "d"]
-
-# %% mistake query_minus_cut
-must_look = ["a", "b", "c"]
-
-# %% mistake one_column
-must_look = ["c", "d"]
-
-# %% [markdown]
 # This search finds the distance to the one nearest row, and adds every row that it measures to the
-# list `measured`.
+# list `measured`. `best` is the shortest distance so far, and starts at infinity, `np.inf`.
 
 
 # %%
@@ -337,8 +302,7 @@ fig
 # %% [markdown]
 # The query lies close to a cut, so the search had to look beyond its own leaf. Even so, it measured
 # only {{ len(measured) }} of the {{ len(points) }} points, and its answer is exact: it skips only
-# rows that cannot be nearer. The count depends on where the query falls, so the next function
-# averages it over 20 random queries.
+# rows that cannot be nearer.
 
 # %% claim the tree is exact, with two columns and with many, and measures few points here
 assert 8 < len(measured) <= len(points) / 4 and np.abs(np.array(measured) - query).max() < 300
@@ -348,6 +312,54 @@ for seed in range(20):
         tree = build_tree(rows[10:])
         for row in rows[:10]:
             assert search_tree(tree, row, []) == distances_to(rows[10:], row).min()
+
+# %% exercise [markdown]
+# Look or skip?
+#
+# A query is at (40, 70), so its value in column 0 is 40 and in column 1 it is 70. The nearest row
+# found so far is 12 away. Which of these cuts could have a nearer row on their other side? Give a
+# list of their letters, in the form `["x", "y", "z"]`.
+#
+# | Cut | Column | At |
+# |---|---|---|
+# | a | 0 | 55 |
+# | b | 1 | 62 |
+# | c | 0 | 49 |
+# | d | 1 | 30 |
+#
+# Hint: For each cut, find the gap between it and the query, in that cut's column alone.
+#
+# Hint: A row across a cut is at least that gap away. Which gaps leave room for a distance under 12?
+#
+# Solution: The gaps are 15, 8, 9 and 40. Only b and c are closer than the best row so far.
+# Everything across a and d can be skipped, however many rows that is.
+
+# %% blank
+must_look = [...]
+
+knnlab.check("cuts_to_look_across", must_look)
+
+# %% solution
+must_look = ["b", "c"]
+
+# %% mistake skipped_cuts
+must_look = ["a", "d"]
+
+# %% mistake cut_minus_query
+must_look = ["b", "c", "d"]
+
+# %% mistake query_minus_cut
+must_look = ["a", "b", "c"]
+
+# %% mistake only_above
+must_look = ["c"]
+
+# %% mistake one_column
+must_look = ["c", "d"]
+
+# %% [markdown]
+# How many rows the tree measures depends on where the query falls, so the next function averages
+# the count over 20 random queries.
 
 
 # %%
@@ -450,6 +462,7 @@ np.allclose(by_brute_force, by_tree)
 #
 # Here is a small one for the letters. Pick 100 random rows as centers, and assign every row to its
 # nearest center. The rows that share a center form a cluster. This is done once, before any query.
+# `argmin` gives the position of the smallest value, and `np.flatnonzero` those of every `True`.
 
 # %% claim scikit-learn's two searches agree
 assert np.allclose(by_brute_force, by_tree)
@@ -510,8 +523,8 @@ trade.rename_axis("clusters opened").round(3).astype({"distances": int})
 # on the other side. Yet the accuracy drops much less than the recall does: the row that stands in
 # for a missed neighbor is often the same letter.
 #
-# Libraries such as FAISS build on this idea. Whichever you use, measure its recall against an exact
-# search on a sample of your own queries.
+# Search libraries such as FAISS build on this idea. Whichever you use, measure its recall against
+# an exact search on a sample of your own queries.
 
 # %% claim five clusters find most neighbors for little work, and accuracy drops less than recall
 from lessons.claims import usually
@@ -601,9 +614,9 @@ scores = cross_val_score(KNeighborsClassifier(1), scaled.to_numpy(), cultivar, c
 print(f"{len(scores)} folds, accuracy {scores.mean():.3f}")
 
 # %% [markdown]
-# The table has {{ between.size:, }} distances, only about a quarter more than five folds need, and
-# the same table serves every k. `choose_k` saves work in the same way, with one search per fold for
-# all the values that it tries.
+# The table has {{ between.size:, }} distances, only about a quarter more than 5-fold
+# cross-validation needs, and the same table serves every k. `choose_k` saves work in the same way,
+# with one search per fold for all the values that it tries.
 #
 # We did cut one corner, by scaling once on all rows. To scale within each fold, pass the unscaled
 # table to `knnlab.cross_validate` with `cv=LeaveOneOut()`.
@@ -655,6 +668,14 @@ def leave_one_out(distances, y, k):
 # %% mistake own_neighbor
 def leave_one_out(distances, y, k):
     ballots = y[np.argsort(distances, axis=1)[:, :k]].tolist()
+    return np.mean(np.array([max(votes, key=votes.count) for votes in ballots]) == y)
+
+
+# %% mistake left_out_twice
+def leave_one_out(distances, y, k):
+    table = distances.copy()
+    np.fill_diagonal(table, np.inf)
+    ballots = y[np.argsort(table, axis=1)[:, 1 : k + 1]].tolist()
     return np.mean(np.array([max(votes, key=votes.count) for votes in ballots]) == y)
 
 

@@ -47,8 +47,8 @@ target = "churned"  # the name of the column to predict
 # ## Read the file
 #
 # `knnlab.read_table` reads a table as people type it, and prints what it had to interpret. Check
-# each line. The keyword in parentheses overrules that guess, and `help(knnlab.read_table)` explains
-# them all.
+# each line. If a guess is wrong, the parentheses name the argument that overrules it, and
+# `help(knnlab.read_table)` explains them all.
 
 # %%
 table = knnlab.read_table(path)
@@ -75,10 +75,10 @@ first = knnlab.choose_k(table, target)
 first
 
 # %% [markdown]
-# Check that the report has the task right. If it has not, add `model=knnlab.KNNRegressor()` or
-# `model=knnlab.KNNClassifier()` to the call. Then check the columns. A code such as a postal code
-# should not be listed among the numbers: `table["zip"] = table["zip"].astype("category")` before
-# the call mends that.
+# Check that the report has the task right: classification or regression. If not, add
+# `model=knnlab.KNNClassifier()` or `model=knnlab.KNNRegressor()` to the call. Then check the
+# columns. If a code, such as a postal code, is listed among the numbers, put
+# `table["zip"] = table["zip"].astype("category")` before the call.
 #
 # An **identifier** is a column that names a row instead of describing it, such as a customer
 # number. knnlab leaves out those that it recognizes, and lists them. To see why, take the iris
@@ -98,9 +98,12 @@ print(f"accuracy {by_position.mean:.2f}, baseline {by_position.baseline:.2f}")
 #
 # ## Look for a leak
 #
-# A column leaks if it is filled in only after the target is known. Cross-validation cannot see
-# that, because the test rows have the column too. One way to find suspects is to let each column
-# predict alone, at the best of a few values of k. The plot shows up to ten of the strongest.
+# So far, a leak has come from the test rows. A column can leak too, if it is filled in only after
+# the target is known. Cross-validation cannot see that, because the test rows have it as well.
+#
+# One way to find suspects is to let each column predict alone, at the best of a few values of k. A
+# fitted model's `columns_` says what kind each column is, so we can skip the identifiers. The plot
+# shows up to ten of the strongest columns.
 
 # %% claim position alone predicts the species, and the example's identifier is left out
 from lessons.claims import usually
@@ -197,7 +200,8 @@ too_late = ["earlier_stays", "meals_served", "total_bill"]
 #
 # A **duplicate** is a case that was entered more than once. When one copy is tested while the other
 # is in the training rows, the model has seen the answer. At k = 1 that copy decides alone, so we
-# compare there, with and without repeated rows.
+# compare there, with and without repeated rows. `drop_duplicates` keeps the first of each set of
+# identical rows.
 
 # %%
 no_repeats = labeled.drop_duplicates().drop(columns=leaks)
@@ -208,12 +212,13 @@ for name, rows in {"all rows": no_leaks, "no repeats": no_repeats}.items():
 
 # %% [markdown]
 # Identical rows are not always errors: two people can have the same height and weight. So the next
-# cell drops the repeats only if the table has an identifier, since they then match in that too.
-# Overrule it if you know better.
+# cell drops the repeats only if the table has an identifier, since rows that share even that are
+# one case. If you know better, set `clean` to `no_repeats` or `no_leaks` yourself.
 #
 # **In the example file**, {{ len(no_leaks) - len(no_repeats) }} rows repeat an earlier row, down to
 # the customer number. They lift the score at k = 1 from {{ at_one["no repeats"]:.2f }} to
-# {{ at_one["all rows"]:.2f }}.
+# {{ at_one["all rows"]:.2f }}. (The first report gave a larger count, because it counts both rows
+# of a pair that the folds separate.)
 
 # %% claim the repeats flatter the score at k = 1
 from lessons.claims import usually
@@ -223,6 +228,8 @@ def score_at_one(rows, seed):
     return knnlab.cross_validate(knnlab.KNNClassifier(1), rows, target, random_state=seed).mean
 
 
+reported = int(repr(first).split("Duplicated across folds: ")[1].split()[0])
+assert 1 < reported / (len(no_leaks) - len(no_repeats)) <= 2
 assert no_repeats["customer_id"].is_unique and at_one["all rows"] > at_one["no repeats"] + 0.01
 assert usually(lambda seed: score_at_one(no_leaks, seed) - score_at_one(no_repeats, seed))
 
@@ -334,14 +341,16 @@ assert abs(clinic_score(0, True) - 0.5) < 0.12
 
 # %% [markdown]
 # If your model is meant for new patients, shops or speakers, name the column that identifies them
-# in `groups` below. In scikit-learn, the splitter for this is `GroupKFold`. If one of your classes
-# is rare, change `scoring` as well, for the reasons in lesson 09.
+# in `groups` below. In scikit-learn, the splitter for this is `GroupKFold`.
 #
 # ## A score that you can defend
+#
+# Back to the file, now cleaned. If one of your classes is rare, change `scoring`, for the reasons
+# in lesson 09.
 
 # %%
 groups = None  # or a column's name, such as "patient"
-scoring = None  # accuracy for classes and R² for numbers; or a name, such as "balanced_accuracy"
+scoring = None  # accuracy or R²; or a score's name, such as "balanced_accuracy"
 
 search = knnlab.choose_k(clean, target, model=knn, groups=groups, scoring=scoring)
 search
@@ -350,10 +359,12 @@ search
 knnlab.plot.k_curve(search)
 
 # %% [markdown]
-# Quote the nested estimate, with its spread and the baseline. If the curve is still climbing at its
-# right end, try larger values with `ks=range(1, 101)`.
+# Quote the nested estimate, `search.estimate.mean`, with its spread and the baseline. The score in
+# the plot's title is the one that chose k. If the curve is still climbing at its right end, add
+# `ks=range(1, 101)` to the call.
 #
-# **In the example file**, the accuracy is now {{ search.estimate.mean:.3f }} instead of
+# **In the example file**, the best k is near that end, but no larger k up to 100 does better. The
+# accuracy is now {{ search.estimate.mean:.3f }} instead of
 # {{ first.estimate.mean:.3f }}, against a baseline of {{ search.baseline:.3f }}. The recall adds
 # something that the service needs to hear: the model finds only
 # {{ (search.estimate.predictions[clean[target] == "yes"] == "yes").mean():.0% }} of the customers
@@ -364,11 +375,15 @@ knnlab.plot.k_curve(search)
 # Beating the baseline shows that the columns hold some information. It does not show that kNN makes
 # the best use of it. For that you need a **rival model**: another method, scored on the same folds.
 # A linear model is a good first rival. For classes we take `LogisticRegression`, which despite its
-# name is a classifier. For numbers we take `Ridge`, a linear regression that keeps its weights
-# small.
+# name is a classifier. For numbers we take `Ridge`, a cautious version of lesson 10's
+# `LinearRegression`.
 #
 # scikit-learn needs the preparation spelled out, as in lesson 08. `FunctionTransformer` makes a
-# pipeline step from a function, here one that turns dates into days.
+# pipeline step from a function, here one that turns any dates into days. You do not need to change
+# this cell for your own file.
+
+# %% claim a wider search finds no better k
+assert 25 <= search.best_k == knnlab.choose_k(clean, target, ks=range(1, 101)).best_k
 
 # %%
 from sklearn.compose import ColumnTransformer
@@ -401,9 +416,9 @@ linear = LogisticRegression(max_iter=1000) if is_classifier(knn) else Ridge()
 rival = knnlab.cross_validate(
     make_pipeline(prepare, linear), clean, target, groups=groups, scoring=scoring
 )
-by_fold = pd.DataFrame({"kNN": search.estimate.scores, "rival": rival.scores}).rename_axis("fold")
+by_fold = pd.DataFrame({"kNN": search.estimate.scores, "rival": rival.scores})
 by_fold["gap"] = by_fold["rival"] - by_fold["kNN"]
-by_fold.round(3)
+by_fold.rename_axis("fold").round(3)
 
 # %% [markdown]
 # Some folds are harder than others for both models, so look at the gap within each fold. Is its
@@ -414,12 +429,12 @@ by_fold.round(3)
 #
 # Here the standard deviation divides by $n - 1$ instead of $n$, which `ddof=1` asks for, because a
 # few values tend to understate the spread. Folds share training rows, so even this is a rough
-# guide. Like the report, we call a lead clear only past three standard errors.
+# guide. As knnlab's reports do, we call a lead clear only past three standard errors.
 
 # %%
 gap = by_fold["gap"].mean()
 error = by_fold["gap"].std(ddof=1) / np.sqrt(len(by_fold))
-print(f"mean gap {gap:.3f}, standard error {error:.3f}")
+print(f"mean gap {gap:.4f}, standard error {error:.4f}")
 if abs(gap) > 3 * error:
     print("The rival is clearly ahead." if gap > 0 else "kNN is clearly ahead.")
 else:
@@ -428,7 +443,7 @@ else:
 # %% [markdown]
 # When neither is clearly ahead, choose on other grounds, such as cost or ease of explanation.
 #
-# **In the example file**, the rival leads by {{ gap:.3f }}, which is {{ gap / error:.1f }} standard
+# **In the example file**, the rival leads by {{ gap:.4f }}, which is {{ gap / error:.1f }} standard
 # errors. That falls just short of our bar, and another shuffle could tip it over. A fair summary is
 # that kNN beats guessing, and that a linear model does at least as well and probably better.
 
@@ -532,9 +547,9 @@ def lead_in_errors(ours, theirs):
 # ## Explain one prediction
 #
 # Before you hand a model over, read some of its predictions. We treat the first row as new, and fit
-# without it so that it cannot be its own neighbor. `clone` copies a model's settings. For a row
-# that really is new, pass a dict of its values to `search.model.explain`, with `None` for any that
-# you do not know.
+# without it so that it cannot be its own neighbor. A fitted model keeps its rows in `X_` and `y_`,
+# and `clone` copies only its settings. For a row that really is new, pass a dict of its values to
+# `search.model.explain`, with `None` for any that you do not know.
 
 # %%
 from sklearn.base import clone
@@ -545,9 +560,9 @@ print(f"In the table, this row has {target} = {y.iloc[0]}")
 why
 
 # %% [markdown]
-# Would someone who knows the subject call these rows similar to the query? If not, the distance is
-# measuring the wrong things. An explanation also shows real rows, so take care with it when they
-# describe people.
+# A wide table scrolls sideways, and the targets and distances are at its right end. Would someone
+# who knows the subject call these rows similar to the query? If not, the distance is measuring the
+# wrong things. An explanation also shows real rows, so take care with it when they describe people.
 
 # %% exercise [markdown]
 # The whole routine

@@ -70,6 +70,10 @@ EXERCISES = [
                 "That adds the new differences straight to the distances, as Manhattan distance "
                 "would. What does Euclidean distance add up?",
             ),
+            "unchanged": (
+                1 / 5,
+                "That is the old ratio. Adding the same amount to two numbers changes their ratio.",
+            ),
             "distances_added": (
                 11 / 15,
                 "That adds the distance in the new columns to the old distance. One square root "
@@ -159,6 +163,10 @@ EXERCISES = [
             "no_root": (
                 lambda counts, query: (counts @ query / (counts**2).sum(axis=1)).argmax(),
                 "Short texts have an advantage: the bottom of the fraction lacks its square roots.",
+            ),
+            "distance_not_position": (
+                lambda counts, query: 1 - cosines(counts, query).max(),
+                "That is the smallest distance. Return the position of the row that has it.",
             ),
             "euclidean": (
                 lambda counts, query: np.linalg.norm(counts - query, axis=1).argmin(),

@@ -80,6 +80,11 @@ EXERCISES = [
                 "That counts only the distances to the neighbors. How does brute force find out "
                 "which rows those are?",
             ),
+            "once_for_each_neighbor": (
+                5 * 200 * 800 * 3,
+                "That measures everything again for each neighbor. Once the distances are known, "
+                "a sort finds all three.",
+            ),
             "all_rows_train": (
                 1000 * 1000,
                 "That measures each row against the whole table. A fold's test rows are not among "
@@ -126,6 +131,10 @@ EXERCISES = [
             "query_minus_cut": (
                 {"a", "b", "c"},
                 "One of these lies too far above the query. A gap has a size, whatever its sign.",
+            ),
+            "only_above": (
+                {"c"},
+                "One is missing. A nearer row can lie across a cut below the query too.",
             ),
             "one_column": (
                 {"c", "d"},
@@ -180,6 +189,11 @@ EXERCISES = [
             "own_neighbor": (
                 lambda distances, y, k: accuracy(ballots(distances, y, k, skip=0), y),
                 "Each row is among its own neighbors, at distance 0, so it has not been left out.",
+            ),
+            "left_out_twice": (
+                lambda distances, y, k: accuracy(ballots(distances, y, k, skip=2), y),
+                "The nearest other row is skipped too. With an infinite diagonal, the row itself "
+                "comes last in the sort, not first.",
             ),
             "nearest_only": (
                 lambda distances, y, k: accuracy(ballots(distances, y, 1), y),
