@@ -26,7 +26,8 @@
 # good, but suppose that the field notebook got wet, and some of the species were copied out
 # wrongly. How many neighbors should vote?
 #
-# We start with the real penguins of lesson 04, split as before.
+# We start with the real penguins of lesson 04, split as before. `bills` and `species` are the
+# training rows, and `new_bills` and `new_species` the test rows.
 
 # %%
 import numpy as np
@@ -108,12 +109,20 @@ repaired = knnlab.KNNClassifier(15).fit(bills, smudged).predict(bills.loc[wrong.
 assert (repaired == species[wrong.index]).mean() > 0.85
 
 # %% [markdown]
-# The playground has the correct labels. Set its click to add a Chinstrap point, and put one in the
-# middle of the Gentoos. How large must k be for that island to disappear? What if you put a second
-# one right beside it? Then keep raising k. When does the real Chinstrap region start to shrink?
+# The playground starts from the correct labels. Set the menu "a click" to add a Chinstrap point,
+# and click on the empty part of the Gentoo region, near (54, 14). How large must k be for that
+# island to disappear? (The arrow keys move the slider one step.) What if you add a second point
+# right beside the first? Then keep raising k. When does the real Chinstrap region start to shrink?
 
 # %%
 knnlab.playground(bills, species, k=1, regions=True)
+
+# %% claim a Chinstrap at (54, 14) gets an island that is wide enough to see, until it is outvoted
+stray = pd.concat([bills, pd.DataFrame([[54, 14]], columns=bill)], ignore_index=True)
+around = pd.DataFrame([[53, 14], [55, 14], [54, 13.6], [54, 14.4]], columns=bill)
+for k, expected in [(1, "Chinstrap"), (3, "Gentoo")]:
+    said = knnlab.KNNClassifier(k).fit(stray, [*species, "Chinstrap"]).predict(around)
+    assert set(said) == {expected}
 
 # %% exercise [markdown]
 # Outvote the wrong labels
@@ -154,7 +163,7 @@ smallest_k = 3 + 3
 # each row of panels, and fits three models on each. Compare each panel with the one below it.
 
 # %%
-# Seed 0 picked the wrong labels, and would pick the same rows again.
+# Not seed 0: it chose the rows to smudge, so its sample would hold every wrong label.
 samples = [bills.sample(100, random_state=seed) for seed in (1, 2)]
 fig, axes = knnlab.plot.subplots(2, 3)
 for number, sample in enumerate(samples):
@@ -187,6 +196,7 @@ def changed(k, seed):
 assert usually(lambda seed: changed(1, seed) - changed(15, seed))
 assert usually(lambda seed: 0.5 - np.sum(answers(75, seed + 1) == "Chinstrap"))
 assert changed(1, 0) > changed(15, 0)
+assert set(wrong.index) <= set(bills.sample(100, random_state=0).index)
 assert "Chinstrap" not in {*answers(75, 1), *answers(75, 2)}
 
 # %% hidden
@@ -246,16 +256,17 @@ def disagreement(first_model, second_model, queries):
 # %% [markdown]
 # ## The training score misleads
 #
-# k is a **hyperparameter**: a setting that you choose, and that `fit` does not learn. With two
-# features a picture helps, but with more you need a score. We switch to a fresh problem, telling a
-# wine's cultivar from two of its measurements, with the labels left as they are.
+# k is a **hyperparameter**: a setting that you choose, and that `fit` does not learn. Pictures show
+# what it does, but to choose it you need a score. We have already looked at the test penguins, so
+# we switch to a fresh problem: telling a wine's cultivar from two of its measurements, with no
+# labels smudged.
 #
 # First we try the obvious thing, which is wrong: fit on all the rows, and score on those same rows.
 
 # %%
 wine = knnlab.load("wine")
 X, y = wine[["alcohol", "flavanoids"]], wine["cultivar"]
-shuffled = y.sample(frac=1, random_state=0).to_numpy()  # the same labels in random order, for later
+shuffled = y.sample(frac=1, random_state=0).to_numpy()  # for the next exercise
 
 model = knnlab.KNNClassifier(1).fit(X, y)
 print(f"training accuracy {model.score(X, y):.2f}")
@@ -263,9 +274,9 @@ print(f"training accuracy {model.score(X, y):.2f}")
 # %% exercise [markdown]
 # Predict, then run
 #
-# `shuffled` deals the labels out at random, so that no pattern is left to find. What would the cell
-# above print if the model were fitted and scored with `shuffled` in place of `y`? Give a number
-# from 0 to 1. Then make that change in its last two lines and run it.
+# `shuffled` holds the same labels as `y` in a random order, so that no pattern is left to find.
+# What would the cell above print if the model were fitted and scored with `shuffled` in place of
+# `y`? Give a number from 0 to 1. Then make that change in its last two lines and run it.
 #
 # Hint: The queries are the training rows themselves. Which training row is nearest to each?
 #
@@ -293,7 +304,8 @@ shuffled_score = 0
 
 # %% [markdown]
 # `kneighbors` shows why the training score means nothing at k = 1. Here are the nearest neighbors
-# of the first five training rows.
+# of the first five training rows. An array takes rows before the comma and columns after it, so
+# `positions[:, 0]` means every row of column 0.
 
 # %%
 distances, positions = model.kneighbors(X.head())
@@ -310,9 +322,9 @@ assert knnlab.KNNClassifier(1).fit(X, shuffled).score(X, shuffled) == model.scor
 # %% exercise [markdown]
 # No vote on yourself
 #
-# A fair score would give each row the label of its nearest *other* row, the one that you found in
-# lesson 01. Fill in the blanks to return the accuracy of that rule. `X` and `y` are NumPy arrays,
-# and no two rows are identical.
+# A fair score would give each row the label of its nearest *other* row. Fill in the blanks to
+# return the accuracy of that rule. `kneighbors` returns the distances and the positions, and `[1]`
+# keeps the positions. `X` and `y` are NumPy arrays, and no two rows are identical.
 #
 # Hint: `positions` has a row for each query and two columns, nearest first. Which column holds the
 # queries themselves?
@@ -381,8 +393,8 @@ assert usually(lambda seed: fair_score(y) - fair_score(y.sample(frac=1, random_s
 # winner is partly the k that got lucky on them.
 #
 # The cure is a third set. Fit on the training set, compare values of k on a **validation set**, and
-# use the test set once, at the end. Two calls of `train_test_split` make the three sets. Given one
-# table, it returns two parts, each with its labels still in place.
+# use the test set once, at the end. Two calls of `train_test_split` make the three sets. This time
+# we give it the whole table, label column included, and get two tables back.
 
 
 # %%
@@ -420,15 +432,17 @@ fig, ax = knnlab.plot.subplots()
 ax.plot(on_train, "--", label="training rows")
 ax.plot(on_validation, "o-", label="validation rows")
 ax.axhline(baseline, color="gray", linestyle=":", label="baseline")
-ax.set(xlabel="number of neighbors, k", ylabel="accuracy", title="The best k lies between extremes")
+ax.set(xlabel="number of neighbors, k", ylabel="accuracy")
+ax.set_title("The best k lies between extremes")
 ax.legend()
 fig
 
 # %% [markdown]
-# On the left, the training score is perfect and the validation score is
+# At k = 1, on the left, the training score is perfect and the validation score is
 # {{ on_validation[1]:.2f }}. A gap like that is the sign of overfitting. On the right both scores
-# sink toward the baseline, and two low scores are the sign of underfitting. The line is bumpy
-# because each of the {{ len(validation) }} validation wines is worth {{ 1 / len(validation):.3f }}.
+# sink toward the baseline, and two low scores are the sign of underfitting. The validation line is
+# bumpy because there are only {{ len(validation) }} validation wines, and each one moves it by
+# {{ 1 / len(validation):.3f }}.
 
 # %% exercise [markdown]
 # Read the scores
@@ -557,11 +571,14 @@ fig
 
 # %% [markdown]
 # The average peaks at k = {{ curves.mean().idxmax() }} with {{ curves.mean().max():.3f }}, and
-# k = 9 gets {{ curves.mean()[9]:.3f }}. Both rules do well here, because the hill is broad. But
-# neither looks at the noise or at the sizes of the classes, which are what pushed k up and down for
-# the penguins. Use them to decide where to search.
+# k = 9, which is close to what both rules suggest, gets {{ curves.mean()[9]:.3f }}. They do well
+# here because the hill is broad. But the penguins showed that noise calls for a larger k and a
+# small class for a smaller one, and neither rule looks at those. Use the rules to decide where to
+# search.
 #
-# The same splits show how much a winning score flatters. For each, we take the k that won on the
+# ## The winning score flatters
+#
+# The same 20 splits show why the test set is needed. For each, we take the k that won on the
 # validation rows, and see how that very model does on the test rows.
 
 # %%
@@ -625,10 +642,10 @@ assert usually(gap)
 #
 # Write `choose_and_test`, which returns two things: the best k in `ks`, and the accuracy that you
 # would report for it. `train`, `validation` and `test` are tables with one feature, `"x"`, and a
-# column `"label"`. Use `knnlab.KNNClassifier`. To keep it short, fit every model on `train` alone.
+# column `"label"`. Use `knnlab.KNNClassifier`, and give it the features as a table, such as
+# `train[["x"]]`. To keep it short, fit every model on `train` alone.
 #
-# Hint: Each set has one job. One is for `fit`, one picks k, and one is scored a single time. The
-# features of a table are `train[["x"]]`.
+# Hint: Each set has one job. One is for `fit`, one picks k, and one is scored a single time.
 #
 # Hint: Keep the fitted models in a dict by k, and their validation scores in another.
 # `max(scores, key=scores.get)` is the best k.

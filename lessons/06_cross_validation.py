@@ -46,15 +46,15 @@ def one_split(seed, test_size=0.2):
 
 # %%
 lottery = np.array([one_split(seed) for seed in range(20)])
-print(*[f"{score:.2f}" for score in sorted(lottery)])
+print(np.sort(lottery).round(2))
 
 # %% [markdown]
 # The lowest answer is {{ lottery.min():.2f }}, and {{ (lottery == 1).sum():word }} people report
 # that the model is perfect. They differ only in which wines landed in the test set.
 #
-# Setting aside a fifth was a guess, too. A smaller test set leaves each score to fewer wines. A
-# larger one takes rows away from training, so it measures a weaker model than the one you will use.
-# Here is the mean of the 20 scores for three sizes of test set.
+# Setting aside a fifth was a guess, too. With a smaller test set, each score rests on fewer wines
+# and luck counts for more. A larger one takes rows away from training, so it measures a weaker
+# model than the one you will use. Here is the mean of the 20 scores for three sizes of test set.
 
 # %%
 for test_size in (0.2, 0.5, 0.9):
@@ -97,9 +97,8 @@ assert (lottery == 1).sum() > 1 and X.shape[1] == 13
 # %%
 from sklearn.model_selection import KFold
 
-print("fold   test rows          training rows")
-for number, (train, test) in enumerate(KFold(5).split(range(25)), start=1):
-    print(f"{number:4}  ", *[f"{row:2}" for row in test], "   ", *[f"{row:2}" for row in train])
+for train, test in KFold(5).split(range(25)):
+    print("test", str(test).ljust(16), " train", train)
 
 # %%
 knnlab.plot.folds(KFold(5), range(25), title="Every row is tested exactly once")
@@ -273,14 +272,15 @@ print(f"mean {np.mean(scores):.3f}, standard deviation {np.std(scores):.3f}")
 # Report both numbers. The mean is the estimate of accuracy, and the standard deviation says how
 # much the folds disagree.
 #
-# `knnlab.cross_validate` runs this loop for you. Its `cv` says how to cut the folds. We use it to
-# give the twenty people a second try, each with their own shuffle.
+# `knnlab.cross_validate` runs this loop for you. Its `cv` says how to cut the folds, and its result
+# holds the `scores` and their `mean`. We use it to give the twenty people a second try, each with
+# their own shuffle.
 
 # %%
 steadier = []
 for seed in range(20):
-    folds = KFold(5, shuffle=True, random_state=seed)
-    steadier.append(knnlab.cross_validate(model, X, y, cv=folds).mean)
+    own_folds = KFold(5, shuffle=True, random_state=seed)
+    steadier.append(knnlab.cross_validate(model, X, y, cv=own_folds).mean)
 
 fig, ax = knnlab.plot.subplots()
 ax.plot(lottery, "o", markersize=9, label="one split")
@@ -461,8 +461,8 @@ title = "Stratified folds take a third of each species"
 knnlab.plot.folds(stratified, iris, "species", classes=True, title=title)
 
 # %% [markdown]
-# If you give knnlab a number for `cv`, it makes that many folds in exactly this way. The default is
-# five. Here is its full report.
+# If you give `cross_validate` a number for `cv`, it makes that many shuffled, stratified folds. The
+# default is five. Here is its full report.
 
 # %%
 knnlab.cross_validate(model, iris, "species", cv=3)
@@ -471,7 +471,8 @@ knnlab.cross_validate(model, iris, "species", cv=3)
 # The same model on the same flowers is now far above the baseline. "Three standard errors" means
 # that the lead is too large to put down to luck, and lesson 13 has the details. Recall is the
 # fraction of each species that was predicted correctly. The last line points out that two flowers
-# have identical rows, so each can be the other's neighbor. Two in 150 hardly move the score.
+# have identical rows, so each can be the other's neighbor. Two in {{ len(iris) }} hardly move the
+# score, so we keep them.
 
 # %% claim cv=3 means stratified folds, and they score well
 from lessons.claims import usually
@@ -481,6 +482,8 @@ assert np.allclose(
     report.scores, knnlab.cross_validate(model, iris, "species", cv=stratified).scores
 )
 assert report.beats_baseline and iris.duplicated(keep=False).sum() == 2
+without_repeat = report.predictions.eq(iris["species"])[~iris.duplicated(keep=False)]
+assert abs(without_repeat.mean() - report.mean) < 0.005
 for _, held in stratified.split(iris, iris["species"]):
     assert set(iris["species"].iloc[held].value_counts()) <= {16, 17}
 assert usually(
@@ -494,7 +497,8 @@ assert usually(
 # training rows, so each needs its own scaler. `KNNClassifier` and a Pipeline both see to that,
 # because they scale in `fit`. Scaling the whole table first is a leak.
 #
-# Here are both ways in plain scikit-learn, whose `cross_val_score` returns the score of each fold.
+# Here are both ways on the wines, in plain scikit-learn, whose `cross_val_score` returns the score
+# of each fold.
 
 # %%
 from sklearn.model_selection import cross_val_score
@@ -535,7 +539,8 @@ assert usually(room) and abs(inside.mean() - leaky.mean()) < inside.std()
 #
 # This function should cross-validate scikit-learn's kNN on z-scores, with no leak. The author knew
 # that the scaler must be fitted on training rows, and still got it wrong. Fix it. `X` and `y` are
-# NumPy arrays, and `folds` is a splitter such as `KFold(3)`.
+# NumPy arrays, and `folds` is a splitter such as `KFold(3)`. `next` takes one pair of training and
+# test positions from it.
 #
 # Hint: Which rows does the scaler learn from? Are they the training rows of every fold?
 #
@@ -596,10 +601,12 @@ knnlab.plot.k_curve(search, baseline=False)
 
 # %% [markdown]
 # The band reaches one standard deviation to each side. It is wide compared with the bumps in the
-# line, so many values of k are about as good as the winner.
+# line, so many values of k are about as good as the winner. The numbers behind the picture are in
+# `search.scores`, a table with a row for each k and a column for each fold.
 #
 # scikit-learn's tool for this is `GridSearchCV`, which tries every value of any hyperparameter. We
-# give it the same model and the same folds.
+# give it the same model, and the stratified `folds` from above, which are the ones that `choose_k`
+# made. `np.allclose` asks whether two arrays are equal apart from rounding.
 
 # %%
 from sklearn.model_selection import GridSearchCV
@@ -633,8 +640,8 @@ search
 
 # %% [markdown]
 # The winner's {{ means.max():.3f }} is the score that chose it, so it can flatter. The one to quote
-# is the nested estimate, {{ search.estimate.mean:.3f }}, which tests the whole choice on rows that
-# had no part in it, as lesson 11 explains.
+# is the nested estimate, {{ search.estimate.mean:.3f }}. It does the job of lesson 05's test set:
+# each fold is scored with a k that was chosen without it. Lesson 11 has the details.
 
 # %% claim the best mean is seldom below the nested estimate, and above it on average
 from lessons.claims import usually
@@ -653,21 +660,22 @@ assert usually(lambda seed: gaps[seed] + 1e-9) and np.mean(gaps) > 0.005
 #
 # Use `choose_k` to predict the species of the penguins below from their four measurements. Try
 # every k from 1 to 15, with 10 folds, and leave the other settings alone. Give the checker the
-# search's table of `scores`. Then look at the report and the curve: does the choice of k matter
-# much here?
+# search's table of `scores`. Then look at the search's report and its `k_curve` in a new cell: does
+# the choice of k matter much here?
 #
 # Hint: `ks` lists the numbers of neighbors, and `cv` is the number of folds.
 #
 # Hint: Pass `penguins[features]` and `penguins["species"]`, so that the other columns stay out.
 # Remember where a `range` stops.
 #
-# Solution: The table has a row for each k and a column for each fold. The means run only from
-# {{ penguin_scores.mean(axis=1).min():.3f }} to {{ penguin_scores.mean(axis=1).max():.3f }}, so on
-# this table k matters far less than scaling did in lesson 04.
+# Solution: The means run only from {{ penguin_scores.mean(axis=1).min():.3f }} to
+# {{ penguin_scores.mean(axis=1).max():.3f }}, so on this table k matters far less than scaling did
+# in lesson 04.
 
 # %% blank
 features = ["bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"]
 penguins = knnlab.load("penguins").dropna(subset=features)
+penguin_search = ...
 penguin_scores = ...
 
 knnlab.check("choose_k_for_penguins", penguin_scores)

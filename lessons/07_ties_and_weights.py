@@ -180,6 +180,9 @@ votes_for_b = 1 + 3
 # %% mistake first_rows_win
 votes_for_b = 1 + 2
 
+# %% mistake tied_rows_only
+votes_for_b = 3 * (2 / 4)
+
 # %% mistake one_vote_shared
 votes_for_b = 1 + 3 * (1 / 4)
 
@@ -188,7 +191,8 @@ votes_for_b = 1 + 3 * (1 / 4)
 #
 # Fill in the blanks so that `shared_votes` returns the vote of every row, given an array of their
 # distances in any order. For distances 5, 1, 9, 5 and k = 2, the votes are 0.5, 1, 0, 0.5.
-# `np.isclose` marks the values that are equal apart from rounding, and `~` means "not".
+# `np.isclose` marks the values that are equal apart from rounding, `&` means "and", and `~` means
+# "not".
 #
 # Hint: `closer` and `tied` are arrays of True and False. In a sum or a product, True counts as 1
 # and False as 0.
@@ -260,11 +264,11 @@ def shared_votes(distances, k):
 # Spelling is the last resort, and row order plays no part. `explain` says which step decided.
 
 # %%
-three = knnlab.KNNClassifier(n_neighbors=3, scale=None).fit(X, foods["food_type"])
-three.explain({"sweetness": 5, "crunchiness": 6})
+tied_model = knnlab.KNNClassifier(n_neighbors=3, scale=None).fit(X, foods["food_type"])
+tied_model.explain({"sweetness": 5, "crunchiness": 6})
 
 # %% claim three classes tie at k = 3, and the nearest voter decides
-why = three.explain({"sweetness": 5, "crunchiness": 6})
+why = tied_model.explain({"sweetness": 5, "crunchiness": 6})
 assert list(why.votes) == [1, 1, 1] and why.prediction == y.iloc[why.positions[0]] == "protein"
 
 # %% exercise [markdown]
@@ -273,8 +277,8 @@ assert list(why.votes) == [1, 1, 1] and why.prediction == y.iloc[why.positions[0
 # Take the `renamed` table, with its {{ (y == "fruit").sum():word }} sweet foods and
 # {{ (y == "protein").sum():word }} proteins, and a query at (4, 2). The two nearest foods are the
 # cheese at (1, 1) and the orange at (7, 3). What does knnlab predict with k = 2: `"protein"`,
-# `"sweet"` or `"no winner"`? Afterward, change k, the query and `foods` in the cell above, and run
-# it to see the reason.
+# `"sweet"` or `"no winner"`? Once you have checked your answer, put `n_neighbors=2`, this query,
+# and `renamed` in place of `foods` into the cell above, and run it to see the reason.
 #
 # Hint: Each class has one vote. Work out both distances before you apply step 1.
 #
@@ -303,15 +307,16 @@ assert why.prediction == "sweet" and "commoner" in why.notes[0]
 # Ties are rare among precise measurements, and common among counts and ratings. Each row of the
 # letters table describes a picture of a capital letter by 16 whole numbers from 0 to 15. We train
 # on 2,000 rows and test on the next 1,000. With k = 5, a query has a distance tie when its fifth
-# and sixth neighbors are equally far away.
+# and sixth neighbors are equally far away. (knnlab picks a query's features by name, so it ignores
+# the `letter` column of `test`.)
 
 # %%
 letters = knnlab.load("letters")
 train, test = letters[:2000], letters[2000:3000]
 
 
-def fit_letters(table, k=5, weights="uniform"):
-    classifier = knnlab.KNNClassifier(k, scale=None, weights=weights)
+def fit_letters(table, k=5):
+    classifier = knnlab.KNNClassifier(k, scale=None)
     return classifier.fit(table.drop(columns="letter"), table["letter"])
 
 
@@ -320,14 +325,16 @@ has_tie = np.isclose(distances[:, 4], distances[:, 5])
 print(f"{has_tie.mean():.0%} of the queries have a distance tie")
 
 # %% [markdown]
-# To see what that does, we repeat the experiment of reversing the rows. `first_come` votes among
-# exactly five rows, and gives the last places to the tied rows that come first in the table.
+# To see what that does, we repeat the experiment of reversing the rows. `first_come` lets exactly
+# five rows vote, the ones that `kneighbors` returns. Among tied rows, those are the ones that come
+# first in the table.
 
 
 # %%
 def first_come(table):
     positions = fit_letters(table).kneighbors(test, return_distance=False)
-    voters = table["letter"].to_numpy()[positions].tolist()
+    voters = table["letter"].to_numpy()[positions].tolist()  # five labels for each query
+    # The most common label wins, and a vote tie goes to the first in the alphabet.
     return np.array([max(sorted(labels), key=labels.count) for labels in voters])
 
 
@@ -344,18 +351,26 @@ assert changed.sum() > 0 and changed_shared.sum() == 0
 numbers = letters.drop(columns="letter").to_numpy()
 assert numbers.shape[1] == 16 and set(np.unique(numbers)) == set(range(16))
 
+# %% claim ties are rare among the wines' measurements, and common among the letters' counts
+wine = knnlab.load("wine")
+reach, _ = knnlab.KNNClassifier(6).fit(wine.drop(columns="cultivar"), wine["cultivar"]).kneighbors()
+assert np.isclose(reach[:, 4], reach[:, 5]).mean() < 0.01 and has_tie.mean() > 0.2
+
 # %% [markdown]
 # ## Let near neighbors count for more
 #
 # The orange is {{ 2**0.5:.2f }} from the tomato and the green bean {{ 18**0.5:.2f }}, yet each has
 # one vote. With **distance weights**, each vote is multiplied by 1 / distance. The orange then
-# counts {{ 2**-0.5:.2f }} and the green bean {{ 18**-0.5:.2f }}. In pandas, that is one more
-# column.
+# counts {{ 2**-0.5:.2f }} and the green bean {{ 18**-0.5:.2f }}. An explanation keeps its table of
+# voters in `neighbors`, so we add a column to that.
 
 # %%
 voters = model.explain(tomato).neighbors
 voters = voters.assign(weighted=voters["vote"] / voters["distance"])
 voters.round(2)
+
+# %% [markdown]
+# `groupby` adds up the weighted votes of each class. Dividing by their total gives the shares.
 
 # %%
 totals = voters.groupby("food_type")["weighted"].sum()
@@ -372,7 +387,7 @@ print(weighted.classes_, weighted.predict_proba(tomato).round(2))
 
 # %% [markdown]
 # Weighted totals are seldom equal, so most vote ties vanish. Distance ties remain. A row at
-# distance 0 would need a division by zero, so the rule is that exact matches alone vote. Every
+# distance 0 would need a division by zero, so if a query has exact matches, only they vote. Every
 # training row matches itself, which makes the training score as meaningless as it is at k = 1.
 
 # %% claim weights raise fruit's share, remove most vote ties, and memorize the training rows
@@ -380,12 +395,12 @@ assert np.allclose(weighted.predict_proba(tomato)[0], totals / totals.sum())
 assert totals["fruit"] / totals.sum() > tally["fruit"] / 5
 assert np.allclose(voters["distance"][["orange", "green bean"]] ** 2, [2, 18])
 assert list(voters["food_type"][:2]) == ["fruit", "fruit"]
-vote_ties = {}
+vote_ties, known = {}, (train.drop(columns="letter"), train["letter"])
 for kind in ("uniform", "distance"):
-    top = np.sort(fit_letters(train, 5, kind).predict_proba(test))
+    top = np.sort(knnlab.KNNClassifier(5, scale=None, weights=kind).fit(*known).predict_proba(test))
     vote_ties[kind] = np.isclose(top[:, -1], top[:, -2]).sum()
 assert vote_ties["distance"] < vote_ties["uniform"] / 2
-assert fit_letters(train, 50, "distance").score(train, train["letter"]) == 1
+assert knnlab.KNNClassifier(50, scale=None, weights="distance").fit(*known).score(*known) == 1
 
 # %% exercise [markdown]
 # Find the bug
@@ -437,7 +452,8 @@ def weighted_vote(labels, distances):
 
 # %% [markdown]
 # Do the weights help? That is a question for cross-validation. We score both kinds of vote on the
-# 2,000 training letters, over a wide range of k.
+# 2,000 training letters, over a wide range of k. `model=` tells `choose_k` which settings to keep
+# while it varies k.
 
 
 # %%
@@ -460,9 +476,9 @@ fig
 
 # %% [markdown]
 # At k = 60 the weights lift accuracy from {{ equal[60]:.2f }} to {{ by_distance[60]:.2f }}, because
-# the many far voters count for less. But the best score, about {{ equal.max():.2f }}, is much the
-# same with them or without. On this table, weights make a poor choice of k less costly and add
-# little to a good one. Treat them as one more hyperparameter.
+# the many far voters count for less. But both lines are highest, at about {{ equal.max():.2f }},
+# where k is so small that there is little to weigh. On this table, weights make a poor choice of k
+# less costly and add little to a good one. Treat them as one more hyperparameter.
 
 # %% claim weights help at a large k and hardly change the best score
 from lessons.claims import SEEDS, usually
@@ -471,6 +487,8 @@ samples = [letters.sample(2000, random_state=seed) for seed in SEEDS]
 curves = [(accuracy_by_k(rows, "uniform"), accuracy_by_k(rows, "distance")) for rows in samples]
 assert usually(lambda seed: curves[seed][1][60] - curves[seed][0][60] - 0.03)
 assert usually(lambda seed: 0.015 - abs(curves[seed][1].max() - curves[seed][0].max()))
+assert usually(lambda seed: 4 - max(curve.idxmax() for curve in curves[seed]))
+assert max(equal.idxmax(), by_distance.idxmax()) <= 3
 assert by_distance[60] > equal[60] and abs(by_distance.max() - equal.max()) < 0.015
 
 # %% [markdown]
@@ -528,7 +546,8 @@ assert list(X.index[plain.predict(X) != y]) == ["carrot"]
 #
 # The name `predict_proba` suggests that a share of 0.8 means an 80% chance of being right. We can
 # test that. For each test letter we note the winner's share of the vote, and whether the winner was
-# right. We start with the extreme case, k = 1.
+# right. We start with the extreme case, k = 1. Indexing by an array of True and False, as in
+# `right[share == 1]`, keeps the entries where it is True.
 
 
 # %%
@@ -543,7 +562,9 @@ print(f"{(share == 1).mean():.0%} of the winners have a share of 1")
 print(f"{right[share == 1].mean():.0%} of those are right")
 
 # %% [markdown]
-# A share of 1 is not certainty. It means that the neighbors agree, and a lone neighbor always does.
+# A lone neighbor has the whole vote, unless a distance tie makes it share. So a share of 1 is not
+# certainty. It means only that the voters agree.
+#
 # With k = 15 there are more values to tell apart. scikit-learn's `CalibrationDisplay` groups the
 # queries into five bands by share, and plots how often each group was right. Shares that can be
 # taken at face value are called **calibrated**, and lie on the diagonal.

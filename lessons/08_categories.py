@@ -44,7 +44,8 @@ pd.DataFrame({"first": first, "second": second, "differ": first != second})
 # %% [markdown]
 # We cannot subtract "no" from "yes", but we can count disagreements. That is the Hamming distance
 # from lesson 01, and for these two it is {{ (first != second).sum() }}. It is useful only if
-# members of one party tend to be near each other, so the next cell measures every pair.
+# members of one party tend to be near each other, so the next cell measures every pair. Given one
+# table, `pairwise_distances` compares its rows with each other.
 
 # %%
 apart = knnlab.pairwise_distances(issues, metric="hamming").to_numpy()
@@ -60,6 +61,10 @@ ax.set(title="Members of one party tend to disagree on fewer issues", xticks=ran
 ax.legend()
 fig
 
+# %% [markdown]
+# The two humps overlap, but the nearest pairs are almost all from one party, and those are the
+# pairs that kNN uses. Here is its accuracy, with the standard deviation over the folds after the ±.
+
 # %%
 result = knnlab.cross_validate(knnlab.KNNClassifier(5, metric="hamming"), issues, party)
 print(f"accuracy {result.mean:.2f} ± {result.std:.2f}, baseline {result.baseline:.2f}")
@@ -73,7 +78,7 @@ print(f"accuracy {result.mean:.2f} ± {result.std:.2f}, baseline {result.baselin
 from lessons.claims import usually
 
 assert issues.shape[1] == 16 and set(issues.to_numpy().ravel()) == {"yes", "no"}
-assert within.mean() < across.mean() - 3
+assert within.mean() < across.mean() - 3 and same_party[apart[i, j] <= 2].mean() > 0.95
 hamming = knnlab.KNNClassifier(5, metric="hamming")
 assert usually(lambda s: knnlab.cross_validate(hamming, issues, party, random_state=s).mean - 0.85)
 nearest, _ = hamming.fit(issues, party).kneighbors(n_neighbors=6)
@@ -95,18 +100,20 @@ codes = pd.DataFrame({"code": [0, 1, 2, 3]}, index=pains)  # wrong on purpose
 knnlab.pairwise_distances(codes)
 
 # %% [markdown]
-# ("ang" is short for angina.) The codes say that typical angina is nearer to non-anginal pain than
-# to atypical angina. No doctor said so: it comes from the alphabet. Any other numbering is as
-# arbitrary, so let us try them all, and count the patients whose prediction depends on which we
-# use.
+# ("ang" is short for angina, chest pain that comes from the heart.) The codes say that typical
+# angina is nearer to non-anginal pain than to atypical angina. No doctor said so: it comes from the
+# alphabet. Any other numbering is as arbitrary, so we try them all. `permutations` lists every
+# order, and `predictions` holds each patient's answer from cross-validation. We count the patients
+# who get more than one answer.
 
 # %%
 from itertools import permutations
 
 
 def predictions_with(order, seed=0):
-    coded = X.assign(chest_pain=X["chest_pain"].map(order.index))
-    return knnlab.cross_validate(knnlab.KNNClassifier(5), coded, y, random_state=seed).predictions
+    coded = X.assign(chest_pain=X["chest_pain"].map(order.index))  # its place in the order
+    model = knnlab.KNNClassifier(5)
+    return knnlab.cross_validate(model, coded, y, random_state=seed).predictions
 
 
 trials = pd.concat([predictions_with(order) for order in permutations(pains)], axis=1)
@@ -115,7 +122,7 @@ print(f"{trials.shape[1]} numberings; they disagree on {unsettled} of {len(X)} p
 
 # %% [markdown]
 # For {{ unsettled / len(X):.0% }} of the patients, the answer depends on an arbitrary choice. Codes
-# are harmless for the labels, which are only counted. Features get subtracted.
+# are harmless for labels, which are only counted. They do harm in features, which are subtracted.
 #
 # ## One column for each category
 #
@@ -238,8 +245,9 @@ encoded_distance = 3 * np.sqrt(2)
 # ## Categories that do have an order
 #
 # A small T-shirt really is nearer to a medium than to an extra large, and one-hot columns would
-# throw that away. For such an **ordered category**, list the values from lowest to highest. knnlab
-# then measures by rank, which assumes that the steps are about equal.
+# throw that away. For such an **ordered category**, give `pd.Categorical` the values from lowest to
+# highest. knnlab then subtracts their ranks, or places in that list, which assumes that the steps
+# are about equal.
 
 # %%
 names = ["S", "M", "L", "XL"]
@@ -302,8 +310,9 @@ age_range, cholesterol_range = (np.ptp(few[name].to_numpy()) for name in ["age",
 # - For a number, divide the absolute difference by the column's range, as in min-max scaling.
 # - For a category, count 0 for a match and 1 otherwise.
 #
-# The range of age is {{ age_range }} and that of cholesterol {{ cholesterol_range }}, so for
-# patients 0 and 1 it is
+# A range is the largest value minus the smallest. Over all {{ len(few) }} patients, it is
+# {{ age_range }} for age and {{ cholesterol_range }} for cholesterol. So the distance between
+# patients 0 and 1 is
 #
 # $$\frac{1}{4} \left( \frac{|{{ few.age[0] }} - {{ few.age[1] }}|}{{{ age_range }}} +
 # \frac{|{{ few.cholesterol[0] }} - {{ few.cholesterol[1] }}|}{{{ cholesterol_range }}} + 0 + 1
@@ -362,13 +371,16 @@ four_to_six = (21 + 64 + 0 + 1) / 4
 # %% mistake match_left_out
 four_to_six = (21 / 48 + 64 / 438 + 1) / 3
 
+# %% mistake ranges_of_rows_shown
+four_to_six = (21 / (67 - 37) + 64 / (286 - 204) + 0 + 1) / 4
+
 # %% mistake signs_kept
 four_to_six = ((41 - 62) / 48 + (204 - 268) / 438 + 0 + 1) / 4
 
 # %% [markdown]
-# Is it worth the trouble? We could keep only the number columns of the heart table, or only the
-# categories. The last line tries knnlab's default, Euclidean distance, which uses z-scores for the
-# numbers and 0 or 1 for the categories.
+# Is mixing them worth the trouble? We score the whole heart table against its numbers alone and its
+# categories alone. The last line tries knnlab's default, Euclidean distance, which uses z-scores
+# for the numbers and 0 or 1 for the categories.
 
 # %%
 number_columns = list(X.select_dtypes("number"))
@@ -449,11 +461,11 @@ assert usually(lambda seed: 0.03 - loss(seed)) and loss(0) < 0.03
 
 # %%
 wine = knnlab.load("wine")
-cultivar = wine.pop("cultivar")
+cultivar = wine.pop("cultivar")  # pop takes the column out of the table
 
 
 def with_holes(share, seed=0):
-    holes = np.random.default_rng(seed).random(wine.shape) < share
+    holes = np.random.default_rng(seed).random(wine.shape) < share  # True for about that share
     damaged = wine.mask(holes)  # mask empties the cells where holes is True
     return {
         "complete rows": len(damaged.dropna()),
@@ -481,8 +493,8 @@ fig
 # {{ outcomes["fill with 0"][20]:.2f }}: a wine with no alcohol is an outlier, and its nearest
 # neighbors tend to be other wines with the same hole.
 #
-# This is one draw of holes, so do not read much into a few points either way. Also, our holes were
-# random. Real ones often have a cause, such as a test that is ordered only for the sickest
+# This is one draw of holes, so do not read much into a few hundredths either way. Also, our holes
+# were random. Real ones often have a cause, such as a test that is ordered only for the sickest
 # patients, so ask why a value is missing before you fill it in.
 
 # %% claim zeros do the most damage, and draw rows with the same hole together
@@ -614,9 +626,10 @@ def gower(a, b, ranges):
 # ## The same in scikit-learn
 #
 # scikit-learn's kNN has no Gower distance and needs a table of numbers without holes. A
-# **`ColumnTransformer`** makes one by giving each group of columns its own treatment. Here
-# `SimpleImputer` fills in medians, and `OneHotEncoder` gives a new category all zeros. Inside a
-# pipeline, the medians, scales and categories are all learned from each fold's training rows.
+# **`ColumnTransformer`** makes one by giving each group of columns its own treatment. Each group is
+# listed as a name, a treatment and its columns. `SimpleImputer` fills in medians, and
+# `OneHotEncoder` makes one-hot columns, with all zeros for a category that it has not seen. Inside
+# a pipeline, the medians, scales and categories are all learned from each fold's training rows.
 
 # %%
 from sklearn.compose import ColumnTransformer
@@ -634,8 +647,8 @@ pipeline = make_pipeline(prepare, KNeighborsClassifier(15))
 print(f"accuracy {knnlab.cross_validate(pipeline, X, y).mean:.2f}")
 
 # %% [markdown]
-# That is close to knnlab's default, which differs only in counting a mismatch as 1 where one-hot
-# columns make it $\sqrt{2}$.
+# That is close to knnlab's default, which does much the same, but counts a mismatch as 1 where
+# one-hot columns make it $\sqrt{2}$.
 #
 # ## Key points
 #

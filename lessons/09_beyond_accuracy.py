@@ -32,8 +32,9 @@ import pandas as pd
 
 import knnlab
 
-X = knnlab.load("letters")
-y = (X.pop("letter") == "H").map({True: "yes", False: "no"}).rename("is H")
+letters = knnlab.load("letters")
+X = letters.drop(columns="letter")
+y = (letters["letter"] == "H").map({True: "yes", False: "no"}).rename("is H")
 X_train, y_train = X[:1000], y[:1000]
 X_test, y_test = X[1000:], y[1000:]
 y_train.value_counts()
@@ -97,7 +98,7 @@ assert abs((predicted == y_test).mean() - (y_test == "no").mean()) < 0.005
 assert X.min().min() == 0 and (X.max() == 15).all()
 
 # %% [markdown]
-# ## Two ways to be wrong
+# ## Misses and false alarms
 #
 # A **confusion matrix** counts the rows for each pair of true class and predicted class. In plain
 # pandas it is `pd.crosstab(y_test, predicted)`, and scikit-learn can draw it.
@@ -124,7 +125,8 @@ fig
 # | false positive | a false alarm: another letter, taken for an H | {{ false_alarms }} |
 # | true negative | another letter, rightly passed over | {{ rejected:, }} |
 #
-# Accuracy adds the first and the last, and treats the two kinds of error alike.
+# Accuracy is the first count plus the last, as a share of all the rows. It treats a miss and a
+# false alarm alike.
 
 # %% claim most H's are missed
 assert missed > 4 * found
@@ -202,12 +204,16 @@ def four_cells(actual, guessed):
 # \approx {{ found / (found + false_alarms):.2f }}$$
 #
 # How would we do if the classes were equally common? Every class has a recall of its own, and
-# **balanced accuracy** is their mean. The recall for "no" is
-# {{ rejected / (rejected + false_alarms):.3f }}, so here it is
-# {{ (rejected / (rejected + false_alarms) + found / (found + missed)) / 2:.2f }}.
+# **balanced accuracy** is their mean. The recall for "no" reads along the top row, and is
+# {{ rejected / (rejected + false_alarms):.3f }}.
+#
+# $$\text{balanced accuracy}
+# = \frac{{{ found / (found + missed):.3f }} + {{ rejected / (rejected + false_alarms):.3f }}}{2}
+# \approx {{ (rejected / (rejected + false_alarms) + found / (found + missed)) / 2:.2f }}$$
 #
 # scikit-learn has a function for each. They take the true labels first, and `pos_label` names the
-# positive class. `zero_division=0` sets the precision of a model that never says yes.
+# positive class. A model that never says yes has a precision of 0 / 0, and `zero_division=0`
+# reports that as 0.
 
 # %%
 from sklearn.metrics import accuracy_score, balanced_accuracy_score, precision_score, recall_score
@@ -261,6 +267,9 @@ screening = {"precision": 15 / 60, "recall": 15 / 20}
 
 # %% mistake swapped
 screening = {"precision": 15 / 20, "recall": 15 / 60}
+
+# %% mistake percentages
+screening = {"precision": 25, "recall": 75}
 
 # %% mistake alarms_all_false
 screening = {"precision": 15 / (15 + 60), "recall": 15 / 20}
@@ -320,6 +329,10 @@ def scores_at(k):
 
 pd.Series(scores_at(k=3)).round(2)
 
+# %% [markdown]
+# It does. With k = 3, recall is {{ scores_at(3)["recall"]:.2f }}, up from
+# {{ plain["recall"]:.2f }}.
+
 # %% exercise [markdown]
 # Predict, then run
 #
@@ -372,6 +385,12 @@ from lessons.claims import usually
 small, large = ([outcome(knnlab.KNNClassifier(k, scale=None), s) for s in SEEDS] for k in (1, 25))
 assert usually(lambda seed: small[seed]["recall"] - large[seed]["recall"] - 0.3)
 assert usually(lambda seed: 0.015 - abs(small[seed]["accuracy"] - large[seed]["accuracy"]))
+assert usually(
+    lambda seed: (
+        outcome(knnlab.KNNClassifier(3, scale=None), seed)["recall"]
+        - outcome(model, seed)["recall"]
+    )
+)
 assert by_k["recall"].is_monotonic_decreasing
 assert abs(by_k["recall"][1] - 0.5) < 0.1 and by_k["recall"][25] < 0.05
 assert scores_at(101)["balanced accuracy"] == 0.5
@@ -379,9 +398,11 @@ assert scores_at(101)["balanced accuracy"] == 0.5
 # %% [markdown]
 # ## Move the threshold
 #
-# A picture with 4 H's among its 15 neighbors loses the vote. Still, that is far more H's than the
-# table as a whole would give it. We do not have to demand half of the votes. We can take H's share
-# from `predict_proba`, and say yes whenever it reaches a **threshold** of our choice.
+# A picture with 4 H's among its 15 neighbors loses the vote. Still, 15 rows picked at random would
+# hold only {{ 15 * (y_train == "yes").mean():.1f }} on average, so four is a strong sign. We do not
+# have to demand half of the votes. We can take H's share from `predict_proba`, and say yes whenever
+# it reaches a **threshold** of our choice. `np.where` picks "yes" where its condition holds, and
+# "no" elsewhere.
 
 # %%
 share = model.predict_proba(X_test)[:, 1].round(6)  # column 1 is "yes", as in model.classes_
@@ -410,12 +431,13 @@ fig
 
 # %% [markdown]
 # High thresholds are on the left and low ones on the right. The dashed line is the precision of
-# guessing at random, and AP, for average precision, is the area under a curve. Our model is well
-# above the line, so its shares held useful information that the plain vote threw away.
+# guessing at random, which is the share of H's. AP in the legend is average precision, the area
+# under a curve, and 1 is perfect. Our curve is well above the dashed line, so the shares held
+# useful information that the plain vote threw away.
 #
 # No point on the curve is the right one for every use. If a miss is an untreated illness and a
-# false alarm is a second test, go right. If a false alarm sends a real message to the spam folder,
-# go left.
+# false alarm is a second test, lower the threshold. If a false alarm sends a real message to the
+# spam folder, raise it.
 
 # %% claim a lower threshold trades precision for recall, and the curve is well above chance
 from sklearn.metrics import average_precision_score
@@ -585,7 +607,7 @@ def balanced_vote(labels, training_labels):
 # We have looked at the test rows many times, to see how these scores behave. In a real project that
 # would spoil them, as lesson 05 showed: the threshold and the class weights are hyperparameters,
 # like k. Decide first which score you care about, and let cross-validation on the training rows
-# choose. `scoring=` takes the same names in `choose_k` as in `GridSearchCV`.
+# choose. `scoring=` names that score, in `choose_k` and in `GridSearchCV` alike.
 
 # %%
 search = knnlab.choose_k(X_train, y_train, model=balanced, scoring="balanced_accuracy")
@@ -597,8 +619,8 @@ pd.Series(chosen).round(2)
 # With balanced votes and k = {{ search.best_k }}, the model finds {{ chosen["recall"]:.0% }} of the
 # H's, and {{ chosen["precision"]:.0% }} of its alarms are real. Its balanced accuracy is
 # {{ chosen["balanced accuracy"]:.2f }}, against {{ plain["balanced accuracy"]:.2f }} for our first
-# model. Its plain accuracy is below that of always saying no, and if the job is to find H's, it is
-# still the better model.
+# model. Its plain accuracy is below that of always saying no. Yet if the job is to find H's, it is
+# the better model.
 
 # %% claim the chosen model has higher balanced accuracy, and accuracy below the baseline
 from lessons.claims import usually

@@ -71,6 +71,10 @@ EXERCISES = [
                 "That takes the first four rows and stops. The other rows at distance 3 have the "
                 "same right to a place.",
             ),
+            "tied_rows_only": (
+                1.5,
+                "That is what B gets from the tied rows. One of the closer rows is a B too.",
+            ),
             "one_vote_shared": (
                 1.75,
                 "That shares a single vote among the tied rows. How many of the k votes are left "

@@ -112,6 +112,10 @@ EXERCISES = [
                 (AGE_GAP + CHOLESTEROL_GAP + 1) / 3,
                 "That is the mean of three columns. A column that matches still counts as one.",
             ),
+            "ranges_of_rows_shown": (
+                (21 / 30 + 64 / 82 + 1) / 4,
+                "Those are the ranges of the seven rows shown. Use the ranges of all the patients.",
+            ),
             "signs_kept": (
                 (1 - AGE_GAP - CHOLESTEROL_GAP) / 4,
                 "Negative differences are canceling the others. Take absolute values.",
@@ -125,7 +129,7 @@ EXERCISES = [
         mistakes={
             "starter": (
                 lambda train, test: test.fillna(test.median()),
-                "The bug is still there: the filled-in value owes nothing to the training rows.",
+                "The bug is still there: the filled-in value depends on the other queries.",
             ),
             "all_rows": (
                 lambda train, test: test.fillna(pd.concat([train, test]).median()),

@@ -68,6 +68,10 @@ EXERCISES = [
                 {"precision": 15 / 20, "recall": 15 / 60},
                 "The two are swapped. Which one asks how many of the ill people were found?",
             ),
+            "percentages": (
+                {"precision": 25, "recall": 75},
+                "Those are percentages. Give each as a number from 0 to 1.",
+            ),
             "alarms_all_false": (
                 {"precision": 15 / 75, "recall": 15 / 20},
                 "The recall is right, but the precision counts 60 false alarms. The 60 alarms "
