@@ -198,14 +198,14 @@ class Explanation(Report):
         return parts + list(self.notes)
 
     def _display_table(self, names: list) -> pd.DataFrame:
-        """The query above its nearest voters, as text."""
+        """The query above its nearest voters, as text. The vote comes before the wide part."""
         table = self._with_votes(self._rows[names]).iloc[:MOST_ROWS]
-        cells = [[*(shown(self.query.get(name, "")) for name in names), "", "", ""]]
-        for *values, distance, vote in table.itertuples(index=False, name=None):
-            cells.append([*map(shown, values), figure(distance), _vote(vote)])
-        return pd.DataFrame(
-            cells, ["(query)", *map(shown, table.index)], [*map(shown, table.columns)]
-        )
+        cells = [["", "", "", *(shown(self.query.get(name, "")) for name in names)]]
+        for *values, target, distance, vote in table.itertuples(index=False, name=None):
+            cells.append([shown(target), figure(distance), _vote(vote), *map(shown, values)])
+        headings = [*map(shown, table.columns)]
+        labels = ["(query)", *map(shown, table.index)]
+        return pd.DataFrame(cells, labels, headings[-3:] + headings[:-3])
 
 
 def _vote(amount: float) -> str:

@@ -1,6 +1,7 @@
 """A progress bar for work that turns out to be slow."""
 
 import os
+import sys
 import threading
 from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
@@ -27,7 +28,9 @@ def progress(steps: Iterable[T], total: int, label: str) -> Generator[T, None, N
     elif total < 2 or os.environ.get("KNNLAB_NO_PROGRESS"):
         yield from steps
     else:
-        with tqdm(None, label, total, leave=False, delay=DELAY_SECONDS, miniters=0) as _here.bar:
+        # A notebook paints stderr red, and would keep a red strip after the bar has gone.
+        stream = sys.stdout if type(sys.stderr).__module__.startswith("ipykernel") else sys.stderr
+        with tqdm(None, label, total, False, stream, miniters=0, delay=DELAY_SECONDS) as _here.bar:
             try:
                 for step in steps:
                     yield step

@@ -560,9 +560,9 @@ print(f"In the table, this row has {target} = {y.iloc[0]}")
 why
 
 # %% [markdown]
-# A wide table scrolls sideways, and the targets and distances are at its right end. Would someone
-# who knows the subject call these rows similar to the query? If not, the distance is measuring the
-# wrong things. An explanation also shows real rows, so take care with it when they describe people.
+# Would someone who knows the subject call these rows similar to the query? If not, the distance is
+# measuring the wrong things. An explanation also shows real rows, so take care with it when they
+# describe people.
 
 # %% exercise [markdown]
 # The whole routine

@@ -66,11 +66,12 @@ def lab_server(folder, **environment):
             )
         try:
             deadline = time.monotonic() + PATIENCE
-            while b"is running at" not in log.read_bytes():
+            runtime = Path(environment["JUPYTER_RUNTIME_DIR"])
+            while not any(runtime.glob("jpserver-*-open.html")):  # written after the details
                 if server.poll() is not None or time.monotonic() > deadline:
                     raise RuntimeError(f"JupyterLab did not start:\n{log.read_text('utf-8')}")
                 time.sleep(0.2)
-            [details] = Path(environment["JUPYTER_RUNTIME_DIR"]).glob("jpserver-*.json")
+            [details] = runtime.glob("jpserver-*.json")
             yield json.loads(details.read_bytes())
         finally:
             server.terminate()  # Jupyter stops its kernels on the way out

@@ -116,6 +116,10 @@ def test_dict_is_matched_by_key_and_set_in_any_order():
     assert outcome([1, 2], {1, 2}) == "wrong"
 
 
+def test_number_in_quotes_is_told_to_drop_them():
+    assert "without quotes" in repr(Value("third", 4 / 3, {}).check("4/3"))
+
+
 def test_set_ignores_letter_case_and_a_numbered_option_may_be_quoted():
     assert Value("letters", {"b", "c"}, {}).check(("C", "b")).outcome == "right"
     assert Choice("factor", 3, {"tenfold": (30, "No.")}).check("3").outcome == "right"

@@ -42,6 +42,25 @@ def totals(report):
     return {row.split("  ")[0]: int(row.split()[-1]) for row in rows}
 
 
+def test_the_first_version_of_the_stored_record_is_still_read(progress, tmp_path):
+    record = {
+        "version": 1,
+        "exercise": "tomato_to_celery",
+        "outcome": "mistake",
+        "mistake": "no_root",
+    }
+    output = {
+        "output_type": "execute_result",
+        "data": {"application/vnd.knnlab.check+json": record},
+    }
+    cell = {"cell_type": "code", "metadata": {"knnlab": {"exercise": "tomato_to_celery"}}}
+    about = {"lesson": "02_tomato", "copy": "learner", "exercises": ["tomato_to_celery"]}
+    cells = [cell | {"source": "", "outputs": [output]}]
+    notebook = {"nbformat": 4, "metadata": {"knnlab": about}, "cells": cells}
+    (tmp_path / "saved.ipynb").write_text(json.dumps(notebook))
+    assert NO_ROOT_MESSAGE in progress("saved.ipynb")
+
+
 def test_a_fresh_copy_has_nothing_solved_although_it_holds_the_solutions(progress, tmp_path):
     main(["start", "--copy-only"])
     folder = tmp_path / "my_notebooks"

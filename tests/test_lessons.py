@@ -5,6 +5,7 @@ nbval compares the stored outputs with fresh ones. These tests cover all that it
 
 import re
 from collections import Counter
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -125,6 +126,12 @@ def test_no_table_row_in_the_prose_is_broken_over_two_lines(source):
         if cell.cell_type == "markdown":
             for table in re.findall(r"^\|.*\n\|-.*(?:\n.+)*", cell.source, re.MULTILINE):
                 assert all(re.fullmatch(r"\|.+\|", row) for row in table.split("\n")), table
+
+
+def test_course_keeps_every_exercise_name_that_saved_notebooks_may_hold():
+    """A new exercise adds a line to exercise_names.txt. No line is ever changed or removed."""
+    listed = Path(__file__).with_name("exercise_names.txt").read_text("utf-8").split()
+    assert sorted(listed) == sorted(exercise.name for exercise in all_exercises())
 
 
 def test_course_has_enough_exercises():

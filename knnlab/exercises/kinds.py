@@ -8,6 +8,7 @@ import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
+from numbers import Real
 from typing import Any
 
 from knnlab.exercises.answers import cells, same, same_when_rounded
@@ -20,6 +21,7 @@ Mistakes = Mapping[str, tuple[Any, str]]
 
 _FILL_IN = "Replace each `...` in the cell, then run it again."
 _LOOK_AGAIN = "That is not the answer. The hints below the cell may help."
+_NO_QUOTES = "The answer is a number, so write it without quotes."
 _MORE_DECIMALS = "Rounded this far, your answer could be right or wrong. Give more decimals."
 
 
@@ -56,10 +58,13 @@ class Value(Exercise):
 
     def _assess(self, answer: Any) -> Feedback:
         wrong = {name: [_computed(value)] for name, (value, _) in self.mistakes.items()}
-        matches = _matches([answer], [_computed(self.expected)], wrong)
+        expected = _computed(self.expected)
+        matches = _matches([answer], [expected], wrong)
         evidence = labeled("Your answer:", answer)
         if matches == [None]:
             return Feedback(self.name, "right")
+        if isinstance(answer, str) and isinstance(expected, Real):
+            return Feedback(self.name, "wrong", _NO_QUOTES, evidence)
         if not matches or matches[0] is None:
             return Feedback(
                 self.name, "wrong", _MORE_DECIMALS if matches else _LOOK_AGAIN, evidence

@@ -61,8 +61,8 @@ def row_notes(study: Study, folds: Folds) -> list[str]:
         notes.append(f"Rows {alike} stay in one fold ({len(set(study.groups)):,} groups).")
     if n := duplicated_rows(study, folds):
         notes.append(
-            f"Duplicated across folds: {counted(n, 'row')}. If one case was entered twice, that "
-            "flatters the score: drop the repeats, or pass groups=. Separate cases may stay."
+            f"Duplicated across folds: {counted(n, 'row')}. A case that was entered twice flatters "
+            "the score, so drop its repeat. Separate cases that happen to match can stay."
         )
     if study.classes is not None:
         if rare := study.classes[study.class_sizes < RARE].tolist():

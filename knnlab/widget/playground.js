@@ -276,7 +276,7 @@ function makePanel() {
       tables.replaceChildren(
         table("tally", "Votes", answer.tally.map(({ share, text }, kind) =>
           row([icon(classes[kind]), classes[kind].name], bar(share, classes[kind].color), text))),
-        table("shares", "Average share of the distance", answer.shares.map(({ share, text }, i) =>
+        table("shares", "Share of the distance to the voters", answer.shares.map(({ share, text }, i) =>
           row(axes[i].name, bar(share, "currentColor"), text))),
         table("nearest", title, answer.nearest.map(({ kind, name, distance }) =>
           row([icon(classes[kind]), name], distance))),
