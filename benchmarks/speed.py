@@ -15,6 +15,7 @@ import gower
 import numpy as np
 from sklearn.compose import make_column_transformer
 from sklearn.impute import SimpleImputer
+from sklearn.metrics import pairwise_distances
 from sklearn.model_selection import GridSearchCV, LeaveOneOut, StratifiedKFold, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
@@ -68,9 +69,9 @@ def choosing() -> None:
     pipeline = make_pipeline(StandardScaler(), KNeighborsClassifier())
     folds, ks = StratifiedKFold(10, shuffle=True, random_state=0), range(1, 51)
 
-    def check(ours: Any, theirs: Any) -> None:  # tied votes, which even k invites, go differently
+    def check(ours: Any, theirs: Any) -> None:  # above k = 1, tied votes go differently
         gaps = ours.scores.mean(axis=1) - theirs.cv_results_["mean_test_score"]
-        assert abs(gaps[1]) < 0.002 and abs(gaps).median() < 0.005
+        assert abs(gaps[1]) < 1e-9 and abs(gaps).max() < 0.02
 
     for name, target in [("wine", 50), ("digits", 50), ("letters", 100)]:
         X, y = table_of(name)
@@ -179,7 +180,7 @@ def gower_matrix(table: Any) -> np.ndarray:
 
 
 def small() -> None:
-    heading("Small jobs, against scikit-learn", *COLUMNS)
+    heading("Other jobs, against scikit-learn", *COLUMNS)
     penguins = knnlab.load("penguins").dropna()
     X, y = penguins.select_dtypes("number"), penguins["species"]
     pipeline = make_pipeline(StandardScaler(), KNeighborsClassifier())
@@ -212,6 +213,17 @@ def small() -> None:
     unscaled = partial(knnlab.KNNClassifier, scale=None)
     peer = partial(KNeighborsClassifier, n_jobs=-1)
     compare_models("300 by 300 decision map of penguins", unscaled, peer, job, 2)
+    job = inputs.gaussian(100_000, 32, 1)
+    compare_models("fit on 100,000 by 32, then one query", unscaled, peer, job, 2)
+    rows = inputs.gaussian(2_000, 64, 0)[0]
+    for metric in ("euclidean", "manhattan"):
+        compare(
+            f"all {metric} distances among 2,000 rows of 64 columns",
+            partial(knnlab.pairwise_distances, rows, metric=metric),
+            partial(pairwise_distances, rows, metric=metric),
+            2,
+            np.testing.assert_allclose,
+        )
     X, y, queries = inputs.gaussian(50_000, 16, 5_000)
     compare(
         "regression, 50,000 by 16, 5,000 queries",

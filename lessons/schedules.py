@@ -1,4 +1,4 @@
-"""Workshop schedules. A lesson's minutes come from its source, so only the order is written here."""
+"""Workshop schedules. Minutes come from the lesson sources, so only the order is written here."""
 
 from dataclasses import dataclass
 
