@@ -40,7 +40,7 @@ def compare(work: str, ours: Callable, peer: Callable, target: float, check: Cal
     check(*results)
     ratio = peer_time / our_time
     goal = f"{target:g}x" + ("" if ratio >= target else ", missed")
-    row(work, duration(our_time), duration(peer_time), f"{ratio:.1f}x", goal)
+    row(work, duration(our_time), duration(peer_time), f"{ratio:.3g}x", goal)
 
 
 def fit_predict(make: Callable, X: Any, y: Any, queries: Any) -> Callable:

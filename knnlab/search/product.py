@@ -2,10 +2,10 @@
 
     |x - q|^2 = |x|^2 - 2 x.q + |q|^2
 
-With u = 2^-24 and d coordinates, rounding the coordinates moves this by at most 4u(|x|^2 + |q|^2),
-rounding the squared lengths by du times the same, and the product by 2(d + 1)u times the same.
-Shrinking both squared lengths by 4(d + 8)u covers all three, so the result is a lower bound. The
-margin is each row's own: an outlier loosens no bound but its own.
+With u = 2^-24 and d coordinates, rounding to float32 moves this by at most 4u(|x|^2 + |q|^2), and
+the product's d + 1 additions by at most about 2(d + 1)u times the same. Shrinking both squared
+lengths by 2nu / (1 - nu), with n = d + 8, covers both, so the result is a lower bound. The margin
+is each row's own: an outlier loosens no bound but its own.
 """
 
 import numpy as np
@@ -23,7 +23,8 @@ class ProductScreen:
 
     def __init__(self, space: Space, chart: Chart) -> None:
         self.chart = chart
-        self.shrink = 1 - 4 * (chart.width + 8) * 2.0**-24
+        error = (chart.width + 8) * 2.0**-24
+        self.shrink = 1 - 2 * error / (1 - error)
         sizes = np.abs(chart.coordinates(sample(space.points, 63))).max(axis=1)
         self.zoom = 1 / (np.sort(sizes)[len(sizes) // 2] or 1.0)  # a typical row has size 1
         self.rows = self._with_squared_length(space.points)
@@ -33,8 +34,7 @@ class ProductScreen:
         for part in pieces(*rows.shape):
             spots = self.chart.coordinates(points[part])
             spots *= self.zoom
-            spots = spots.clip(-FARTHEST, FARTHEST, out=spots).astype(np.float32)
-            rows[part, :-1] = spots
+            rows[part, :-1] = spots.clip(-FARTHEST, FARTHEST, out=spots)
             rows[part, -1] = np.einsum("ij,ij->i", spots, spots) * self.shrink
         return rows
 

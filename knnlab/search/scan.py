@@ -4,7 +4,7 @@ A screen only gives lower bounds. If a row's bound is beyond the k-th distance m
 the row cannot be a neighbor. A poor screen therefore costs time, but never changes an answer.
 """
 
-from math import ceil
+from math import ceil, sqrt
 from typing import Any, Protocol
 
 import numpy as np
@@ -36,10 +36,7 @@ class Scan:
     def nearest(self, queries: np.ndarray, k: int) -> Neighbors:
         n, n_rows, screen = len(queries), len(self.space.points), self.screen
         probes, offsets = screen.probes(queries)
-        # Each chunk of rows is dealt into groups, so that one minimum can rule out a whole group.
-        chunk = ceil(n_rows / max(1, n_rows // max(screen.chunk * self.block // n, 8 * k)))
-        n_groups = min(chunk, 64 * ceil(max(4 * k, chunk / 64) / 64))  # whole SIMD registers
-        size = ceil(chunk / n_groups)
+        chunk, n_groups, size = _layout(n_rows, screen.chunk * self.block // n, k)
         table = np.empty((n, size * n_groups), screen.never.dtype)
         groups = table.reshape(n, size, n_groups)
 
@@ -84,3 +81,15 @@ class Scan:
                 held, reach = len(found.row), found.reach(k)
                 cutoffs = screen.cutoffs(reach, offsets)[:, None]
         return found
+
+
+def _layout(n_rows: int, usual_chunk: int, k: int) -> tuple[int, int, int]:
+    """The rows in a chunk, the groups that they are dealt into, and the rows in a group.
+
+    One minimum rules out a whole group. More groups take longer to rank, and larger ones longer
+    to look through, so the number is near the square root. Multiples of 64 suit NumPy's loops.
+    """
+    chunk = ceil(n_rows / max(1, n_rows // max(usual_chunk, 8 * k)))
+    balanced = min(2 * sqrt(k * chunk), max(4 * k, chunk / 8))
+    n_groups = min(chunk, 64 * ceil(balanced / 64))
+    return chunk, n_groups, ceil(chunk / n_groups)
