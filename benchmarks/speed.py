@@ -212,7 +212,9 @@ def small() -> None:
     job = (bills, y.factorize()[0], grid.reshape(-1, 2))
     unscaled = partial(knnlab.KNNClassifier, scale=None)
     peer = partial(KNeighborsClassifier, n_jobs=-1)
-    compare_models("300 by 300 decision map of penguins", unscaled, peer, job, 2)
+    work = "300 by 300 decision map of penguins"
+    compare_models(f"{work}, peer's defaults", unscaled, KNeighborsClassifier, job, 2)
+    compare_models(f"{work}, peer on all cores", unscaled, peer, job, 2)
     job = inputs.gaussian(100_000, 32, 1)
     compare_models("fit on 100,000 by 32, then one query", unscaled, peer, job, 2)
     rows = inputs.gaussian(2_000, 64, 0)[0]
