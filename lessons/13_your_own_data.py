@@ -341,7 +341,8 @@ assert abs(clinic_score(0, True) - 0.5) < 0.12
 
 # %% [markdown]
 # If your model is meant for new patients, shops or speakers, name the column that identifies them
-# in `groups` below. In scikit-learn, the splitter for this is `GroupKFold`.
+# in `groups` below. knnlab does that by itself only when most rows share an identifier, such as
+# `patient_id`, with other rows. In scikit-learn, the splitter for this is `GroupKFold`.
 #
 # ## A score that you can defend
 #

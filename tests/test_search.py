@@ -100,6 +100,19 @@ def test_each_path_gives_the_naive_answer_on_any_number_of_threads(shape, metric
         assert found * 6 == pytest.approx(naive.classify(distances, y.tolist(), 6)[1])
 
 
+@pytest.mark.parametrize("share", [0.02, 0.3, 0.8])
+@pytest.mark.parametrize("width", [2, 40])
+def test_the_scan_skips_missing_cells_as_gower_distance_does(share, width):
+    rng = np.random.default_rng(6)
+    table = with_categories(rng.normal(size=(2000, width)), rng)
+    table = table.mask(rng.random(table.shape) < share)
+    model = KNNClassifier(metric="gower").fit(table[:1900], np.zeros(1900))
+    searcher, queries = model._fitted.index, model._place(table[1900:])
+    path = searcher._path(queries, 7)
+    assert isinstance(path, Scan)
+    assert pairs(path.nearest(queries, 7)) == pairs(Direct(searcher.space).nearest(queries, 7))
+
+
 @pytest.mark.parametrize("weights", ["uniform", "distance"])
 def test_merging_identical_rows_changes_no_answer(monkeypatch, weights):
     rng = np.random.default_rng(2)

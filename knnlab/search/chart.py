@@ -19,7 +19,8 @@ class Chart:
     """Maps points to centered coordinates, among which lengths take the `power` 1, 2 or infinity.
 
     A length on the chart is at most `length(true distance)`. For most metrics the two are equal,
-    apart from rounding, unless a category is unseen or shares its slot.
+    apart from rounding, unless a category is unseen or shares its slot. A cell that Gower distance
+    skips is NaN here, and adds nothing to a length.
     """
 
     def __init__(self, space: Space) -> None:
@@ -27,7 +28,7 @@ class Chart:
         self.power = 1 if self.metric.p < 2 else 2 if self.metric.p <= 4 else np.inf
         self._numbers = np.flatnonzero(~space.is_category)
         some = sample(space.points, 63)[:, self._numbers]
-        self._center = np.sort(some, axis=0)[len(some) // 2]
+        self._center = np.nan_to_num(np.sort(some, axis=0)[len(some) // 2])
         cosine = self.metric.name == "cosine"
         self._factors = 1.0 if cosine else 1 / space.spreads[self._numbers]
         self._n_columns = space.points.shape[1]
@@ -38,7 +39,7 @@ class Chart:
 
     def _slots_for(self, codes: np.ndarray) -> np.ndarray:
         """The coordinates of each code, from -2 (unseen) up. The last row is for later codes."""
-        seen = np.flatnonzero(np.bincount(codes.astype(int) + 2))
+        seen = np.flatnonzero(np.bincount(np.nan_to_num(codes).astype(int) + 2))
         if len(seen) <= 2:
             slots = np.full((seen[-1] + 2, 1), 0.5)
             slots[seen, 0] = np.arange(len(seen))
@@ -50,10 +51,11 @@ class Chart:
     def coordinates(self, points: np.ndarray) -> np.ndarray:
         numbers = (points[:, self._numbers] if self._slots else points) - self._center
         numbers *= self._factors
-        categories = [
-            slots.take(points[:, j].astype(int) + 2, axis=0, mode="clip")
-            for j, slots in self._slots.items()
-        ]
+        categories = []
+        for j, slots in self._slots.items():
+            codes = points[:, j]
+            categories.append(slots.take(np.nan_to_num(codes).astype(int) + 2, 0, mode="clip"))
+            categories[-1][np.isnan(codes)] = np.nan
         return np.hstack([numbers, *categories]) if categories else numbers
 
     def length(self, distance: np.ndarray) -> np.ndarray:

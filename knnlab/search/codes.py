@@ -11,6 +11,7 @@ from knnlab.space import Space, pieces
 
 COLUMNS = 16  # compared in one step
 STEPS = 2047  # codes run from -STEPS to STEPS, so that COLUMNS differences add up within 16 bits
+HOLE = 4 * STEPS  # the code of a missing cell: farther from any other than two codes can be
 TILE = 2**21  # codes compared in one step
 
 
@@ -56,7 +57,8 @@ class GridScreen(_CodeScreen):
 
     def __init__(self, space: Space, chart: Chart) -> None:
         self.chart = chart
-        sizes = np.sort(np.abs(chart.coordinates(sample(space.points, 255))).max(axis=1))
+        some = np.nan_to_num(chart.coordinates(sample(space.points, 255)))
+        sizes = np.sort(np.abs(some).max(axis=1))
         self.zoom = STEPS / (sizes[len(sizes) * 9 // 10] or sizes[-1] or 1.0)  # outliers aside
         if chart.power == 1:
             self.rounding, self.shift = chart.width, ((chart.width - 1) // COLUMNS).bit_length()
@@ -66,10 +68,14 @@ class GridScreen(_CodeScreen):
 
     def codes(self, points: np.ndarray) -> np.ndarray:
         spots = self.chart.coordinates(points) * self.zoom
-        return np.rint(spots.clip(-STEPS, STEPS, out=spots), out=spots).astype(np.int16)
+        np.rint(spots.clip(-STEPS, STEPS, out=spots), out=spots)
+        return np.fmin(spots, HOLE, out=spots).astype(np.int16)
 
     def compare(self, a: np.ndarray, b: np.ndarray, out: np.ndarray) -> np.ndarray:
-        return np.abs(np.subtract(a, b, out=out), out=out).view(np.uint16)
+        gaps = np.abs(np.subtract(a, b, out=out), out=out).view(np.uint16)
+        if self.chart.metric.name == "gower":
+            gaps *= gaps <= 2 * STEPS
+        return gaps
 
     def cutoffs(self, distances: np.ndarray, offsets: np.ndarray) -> np.ndarray:
         steps = self.chart.length(distances) * self.zoom + self.rounding + 1

@@ -93,7 +93,7 @@ class Index:
         if len(queries) * space.points.size <= SMALL_JOB or 4 * k > len(space.points):
             return Direct(space)
         if metric.name == "gower" and (space.has_holes or np.isnan(queries.min())):
-            return Direct(space)
+            return self._scan  # a tree cannot skip cells
         if metric.name == "hamming":
             return self._scan if space.points.shape[1] < ByteScreen.never else Direct(space)
         if self._chart.width <= 4 or TREE_ROWS << self._chart.width <= len(space.points):
