@@ -101,11 +101,11 @@ def test_each_path_gives_the_naive_answer_on_any_number_of_threads(shape, metric
 
 
 @pytest.mark.parametrize("share", [0.02, 0.3, 0.8])
-@pytest.mark.parametrize("width", [2, 40])
-def test_the_scan_skips_missing_cells_as_gower_distance_does(share, width):
+@pytest.mark.parametrize(("width", "from_row"), [(2, 0), (40, 0), (40, 1900)])
+def test_the_scan_skips_missing_cells_as_gower_distance_does(share, width, from_row):
     rng = np.random.default_rng(6)
     table = with_categories(rng.normal(size=(2000, width)), rng)
-    table = table.mask(rng.random(table.shape) < share)
+    table = table.mask((rng.random(table.shape) < share) & (np.arange(2000)[:, None] >= from_row))
     model = KNNClassifier(metric="gower").fit(table[:1900], np.zeros(1900))
     searcher, queries = model._fitted.index, model._place(table[1900:])
     path = searcher._path(queries, 7)

@@ -65,6 +65,7 @@ class GridScreen(_CodeScreen):
         else:
             self.rounding, self.gather = 1, np.maximum
         super().__init__(space.points)
+        self.has_holes = self.columns.max() == HOLE
 
     def codes(self, points: np.ndarray) -> np.ndarray:
         spots = self.chart.coordinates(points) * self.zoom
@@ -73,7 +74,7 @@ class GridScreen(_CodeScreen):
 
     def compare(self, a: np.ndarray, b: np.ndarray, out: np.ndarray) -> np.ndarray:
         gaps = np.abs(np.subtract(a, b, out=out), out=out).view(np.uint16)
-        if self.chart.metric.name == "gower":
+        if self.has_holes or b.max() == HOLE:
             gaps *= gaps <= 2 * STEPS
         return gaps
 
