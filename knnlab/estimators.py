@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.exceptions import NotFittedError
 
 from knnlab.columns.encoding import Schema
-from knnlab.columns.inputs import as_table, as_target, listed, plain
+from knnlab.columns.inputs import as_table, as_target, check_order, listed, plain
 from knnlab.columns.targets import encode_classes, encode_numbers
 from knnlab.explanation import Explanation
 from knnlab.metrics import Metric
@@ -54,7 +54,8 @@ class KNN(BaseEstimator):
     def fit(self, X: Any, y: Any) -> Self:
         """Remember the rows of X and their targets y, and learn each column's kind and scale."""
         table = as_table(X)
-        target = as_target(y, table.index, named_rows=isinstance(X, pd.DataFrame))
+        check_order(X, y, "y")
+        target = as_target(y, table.index)
         schema = Schema(table, self.columns)
         named = isinstance(target.name, str) and target.name not in (self.columns or {})
         if named and target.name in table.columns:

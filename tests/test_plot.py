@@ -247,3 +247,10 @@ def test_bad_input_names_the_cause_and_leaves_no_empty_figure(draw, message):
     with pytest.raises(ValueError, match=message):
         draw()
     assert not plt.get_fignums()
+
+
+def test_the_fold_diagram_keeps_an_identifiers_rows_together_as_cross_validation_does():
+    table = pd.DataFrame({"patient_id": np.arange(90) // 3, "ill": ["yes", "no", None] * 30})
+    names = table["patient_id"].astype(str)
+    found, told = (plot.folds(3, table, "ill", groups=g).images[0] for g in (None, names))
+    assert (found.get_array() == told.get_array()).all()

@@ -341,3 +341,13 @@ def test_an_error_in_a_fold_clears_the_progress_bar(monkeypatch):
     with pytest.raises(ValueError, match="n_neighbors=140") as kept_as_jupyter_does:
         cross_validate(KNNClassifier(140), *split("iris"))
     assert kept_as_jupyter_does.tb and waiting._here.bar is None
+
+
+def test_an_array_has_no_row_labels_for_groups_to_disagree_with():
+    X, y = split("iris")
+    groups = pd.Series(np.arange(150) // 3)[::-1]
+    labeled, plain = (
+        cross_validate(KNNClassifier(), X.to_numpy(), y, groups=given).scores
+        for given in (groups, groups.to_numpy())
+    )
+    assert labeled.tolist() == plain.tolist()

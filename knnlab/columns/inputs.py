@@ -77,7 +77,7 @@ def _two_dimensional(array: np.ndarray) -> np.ndarray:
     return array
 
 
-def as_target(y: Any, rows: pd.Index, named_rows: bool) -> pd.Series:
+def as_target(y: Any, rows: pd.Index) -> pd.Series:
     """A copy of y, one value for each of `rows` by position. Blank text counts as missing."""
     if y is None:
         raise ValueError("Fitting requires y to be passed, but the target y is None.")
@@ -87,15 +87,13 @@ def as_target(y: Any, rows: pd.Index, named_rows: bool) -> pd.Series:
         )
     if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
         y = y.iloc[:, 0]
-    if not (had_labels := isinstance(y, pd.Series)):
+    if not isinstance(y, pd.Series):
         values = np.asarray(y, dtype=object if isinstance(y, list | tuple) else None)
         y = pd.Series(column_or_1d(values, warn=True) if values.ndim != 1 else values)
     if len(y) != len(rows):
         raise ValueError(
             f"X has {len(rows):,} rows but y has {len(y):,} values. Give one value for each row."
         )
-    if named_rows and had_labels:
-        check_order(y, rows, "y")
     if y.dtype.kind == "c":
         raise ValueError("Complex data not supported: y holds complex numbers.")
     y = y.set_axis(rows).infer_objects()
@@ -104,11 +102,13 @@ def as_target(y: Any, rows: pd.Index, named_rows: bool) -> pd.Series:
     return y
 
 
-def check_order(values: Any, rows: pd.Index, name: str) -> None:
-    """Refuse a Series that has the labels of `rows` in another order. Values go by position."""
-    if not isinstance(values, pd.Series) or len(values) != len(rows) or values.index.equals(rows):
+def check_order(X: Any, values: Any, name: str) -> None:
+    """Refuse values that have the row labels of X in another order, since they go by position."""
+    if not (isinstance(X, pd.DataFrame) and isinstance(values, pd.Series | pd.DataFrame)):
         return
-    if rows.is_unique and rows.isin(values.index).all():
+    rows, labels = X.index, values.index
+    reordered = len(labels) == len(rows) and not labels.equals(rows)
+    if reordered and rows.is_unique and rows.isin(labels).all():
         raise ValueError(
             f"X and {name} have the same row labels in different orders. Pass {name}.loc[X.index] "
             f"to pair them by label, or {name}.to_numpy() to pair them by position."

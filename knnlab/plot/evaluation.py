@@ -1,5 +1,6 @@
 """Plots of cross-validation: its folds, and its score for every k."""
 
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from knnlab.plot import coordinates, markers
 from knnlab.plot.description import DECORATION
 from knnlab.plot.frame import axes_or_new, finish
 from knnlab.plot.style import COLORS, GRAY, INK, PALE, NamedColors
+from knnlab.validation.cases import identifier_groups
 from knnlab.validation.folds import Folds
 
 _MAX_FOLDS = 25
@@ -91,7 +93,13 @@ def folds(
         raise ValueError("classes=True needs a y that holds classes.")
     codes = np.zeros(len(table), dtype=int) if y is None else pd.factorize(y, sort=True)[0]
     group_codes = None if groups is None else pd.factorize(groups, sort=True)[0]
-    splits = Folds(cv, np.flatnonzero(codes >= 0), codes, has_classes, group_codes, random_state)
+    rows = np.flatnonzero(codes >= 0)
+    if groups is None and isinstance(cv, Integral):  # the groups that cross_validate would find
+        _, found = identifier_groups(table.iloc[rows])
+        if found is not None:
+            group_codes = np.zeros(len(table), dtype=int)
+            group_codes[rows] = found
+    splits = Folds(cv, rows, codes, has_classes, group_codes, random_state)
     roles = np.zeros((min(len(splits), _MAX_FOLDS), len(table)), dtype=int)
     for role, (train, test) in zip(roles, splits, strict=False):
         role[train], role[test] = 1, 2

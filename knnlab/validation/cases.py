@@ -1,6 +1,6 @@
 """The rows to validate on: features apart from target and groups, and no row without a target."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Container, Hashable, Mapping
 from difflib import get_close_matches
 from typing import Any
 
@@ -10,7 +10,7 @@ from scipy.sparse import issparse
 from sklearn.model_selection import PredefinedSplit
 from sklearn.utils import _safe_indexing
 
-from knnlab.columns.inputs import as_target, check_order, listed
+from knnlab.columns.inputs import as_target, listed
 from knnlab.columns.kinds import IDENTIFIER_ROWS, is_identifier_by_name
 from knnlab.columns.targets import target_copies
 
@@ -29,15 +29,10 @@ class Cases:
         if is_table and np.isscalar(groups):
             self.group_column, groups = groups, _column(X, groups)
             X = X.drop(columns=self.group_column)
-        y = as_target(y, labels, named_rows=is_table)
+        y = as_target(y, labels)
         if is_table:
-            check_order(groups, labels, "groups")
             self.copies_of_target = [name for name in target_copies(X, y) if name not in declared]
-            X = (
-                X.drop(columns=self.copies_of_target)
-                if self.copies_of_target
-                else X.copy(deep=False)
-            )
+            X = X.drop(columns=self.copies_of_target)
 
         self._has_target = y.notna().to_numpy()
         known = np.flatnonzero(self._has_target)
@@ -47,20 +42,7 @@ class Cases:
         self.X, self.y = (_safe_indexing(X, known), y.iloc[known]) if self.n_dropped else (X, y)
         self.groups = None if groups is None else _group_numbers(groups, len(y), known)
         if groups is None and is_table and may_group:
-            self._group_by_identifier(declared)
-
-    def _group_by_identifier(self, declared: Mapping) -> None:
-        """If most rows share their patient_id or the like with another row, those are groups.
-
-        Folds that split them would test whether the model recognizes the patient.
-        """
-        for name in (name for name in self.X.columns if is_identifier_by_name(self.X, name)):
-            ids, distinct = pd.factorize(self.X[name].astype(str), sort=True)
-            ids[ids < 0] = len(distinct) + np.arange((ids < 0).sum())  # unknown: a group of one
-            repeated = np.bincount(ids)[ids] > 1
-            if name not in declared and len(distinct) >= IDENTIFIER_ROWS and repeated.mean() > 0.5:
-                self.group_column, self.groups = name, ids
-                return
+            self.group_column, self.groups = identifier_groups(self.X, declared)
 
     def renumber(self, cv: Any) -> Any:
         """`cv`, with any fixed row numbers in it changed to count only the rows that were kept."""
@@ -69,6 +51,22 @@ class Cases:
             return cv
         kept, position = self._has_target, self._has_target.cumsum() - 1
         return [[position[side][kept[side]] for side in map(np.asarray, fold)] for fold in splits]
+
+
+def identifier_groups(
+    table: pd.DataFrame, declared: Container = ()
+) -> tuple[Hashable, np.ndarray | None]:
+    """The column, such as patient_id, that most rows share with another row, and its groups.
+
+    Folds that split them would test whether the model recognizes the patient.
+    """
+    for name in table.columns:
+        if name not in declared and is_identifier_by_name(table, name):
+            ids, distinct = pd.factorize(table[name].astype(str), sort=True)
+            ids[ids < 0] = len(distinct) + np.arange((ids < 0).sum())  # unknown: a group of one
+            if len(distinct) >= IDENTIFIER_ROWS and (np.bincount(ids)[ids] > 1).mean() > 0.5:
+                return name, ids
+    return None, None
 
 
 def _column(table: pd.DataFrame, name: Any) -> pd.Series:

@@ -14,7 +14,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils import _safe_indexing
 
 from knnlab.columns.encoding import Schema
-from knnlab.columns.inputs import as_table
+from knnlab.columns.inputs import as_table, check_order
 from knnlab.columns.targets import encode_classes, encode_numbers, looks_like_classes
 from knnlab.estimators import KNN, KNNClassifier, KNNRegressor, check_k
 from knnlab.predictor import Answers, joined
@@ -49,9 +49,9 @@ class Study:
         if model is not None and (isinstance(model, type) or not hasattr(model, "fit")):
             raise ValueError(f"Expected a model such as KNNClassifier(5), but got {model!r}.")
         self.is_ours = model is None or type(model) in (KNNClassifier, KNNRegressor)
+        check_order(X, y, "y")
+        check_order(X, groups, "groups")
         if self.is_ours or isinstance(y, str) or isinstance(groups, str):
-            if isinstance(y, pd.Series) and not isinstance(X, pd.DataFrame):
-                y = y.reset_index(drop=True)  # X has no row labels for those of y to disagree with
             X = as_table(X)
         declared = getattr(model, "columns", None) or {}
         self.cases = Cases(X, y, groups, declared, may_group=isinstance(cv, Integral))

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_any_real_numeric_dtype
 
-from knnlab.columns.inputs import as_table, as_target, listed
+from knnlab.columns.inputs import as_table, as_target, check_order, listed
 from knnlab.columns.targets import encode_classes, looks_like_classes
 from knnlab.plot.markers import classes_of, row_labels
 from knnlab.report import counted, shown
@@ -38,11 +38,9 @@ def read_dataset(X: Any, y: Any, labels: Any) -> Dataset:
             f"X has {len(table):,} rows, and the playground draws at most {MAX_ROWS:,}. "
             "Take a sample, such as table.sample(500, random_state=0)."
         )
+    check_order(X, y, "y")
     table, y, labels = _split_off_columns(table, y, labels)
-    numbers, target = (
-        _two_numbers(table),
-        as_target(y, table.index, named_rows=isinstance(X, pd.DataFrame)),
-    )
+    numbers, target = _two_numbers(table), as_target(y, table.index)
     texts = row_labels(labels, table)
 
     complete = ~np.isnan(numbers).any(axis=1) & target.notna().to_numpy()
